@@ -1,0 +1,1 @@
+"""Put shuffled text back in order."""

@@ -1,0 +1,1 @@
+"""Ordered texts to train and measure on."""

@@ -1,0 +1,1 @@
+"""Files into pieces, and pieces back into the same kind of file."""

@@ -1,0 +1,41 @@
+"""What every reader takes and gives."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from unshuffle.pieces import Piece
+from unshuffle.units import Unit
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file's content, wherever it came from: a path, an archive, standard input, an upload."""
+
+    name: str
+    data: bytes
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    unit: Unit | None = None  # None: guess
+    heading: re.Pattern[str] | None = None  # overrides the search for chapter headings
+
+
+@dataclass(frozen=True)
+class SetAside:
+    """Text that is not ordered, and stays where it was when the document is written."""
+
+    what: str  # "front matter", "contents", "running head", ...
+    text: str
+
+
+@dataclass(frozen=True)
+class Document:
+    pieces: Sequence[Piece]
+    unit: Unit
+    # The same kind of thing as was read, with the pieces in the given order: one file's bytes,
+    # or the named files of a folder.
+    render: Callable[[Sequence[int]], bytes | list[Source]]
+    suffix: str  # of what `render` gives, such as ".epub"; "" for a folder
+    set_aside: Sequence[SetAside] = ()

@@ -1,0 +1,1 @@
+"""Text into evidence, without torch."""

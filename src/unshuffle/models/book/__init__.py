@@ -1,0 +1,1 @@
+"""The whole-book model, which orders chapters and pages."""

@@ -1,0 +1,1 @@
+"""The list-wise model, which orders sentences and paragraphs."""

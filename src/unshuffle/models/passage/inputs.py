@@ -1,0 +1,88 @@
+"""A set of short pieces as the encoder reads it, in training and in use."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+MOST_TOKENS_A_PIECE = 96
+FEWEST_TOKENS_A_PIECE = 40
+TOKENS_A_SET = 512
+SPREAD_LEVELS = 5
+PAIR_FEATURES = 4
+
+_START_SHARE = 0.65  # openings say more about a piece's place than endings do
+
+Ids = NDArray[np.int64]
+
+
+class Inputs(NamedTuple):
+    """All the pieces' tokens in one row. Nothing here tells which piece was given first."""
+
+    tokens: Ids
+    positions: Ids  # restart at each piece
+    owners: Ids  # the piece that each token belongs to
+    spread: Ids  # how many other pieces hold the same token
+    overlap: NDArray[np.float32]  # [piece, piece, feature], over the whole of each piece
+
+
+def tokenize(tokenizer: Tokenizer, texts: Sequence[str]) -> list[Ids]:
+    """Each piece's tokens, between the tokenizer's opening and closing marks."""
+    return [np.array(tokenizer.encode(text).ids, dtype=np.int64) for text in texts]
+
+
+def build_inputs(pieces: Sequence[Ids]) -> Inputs:
+    room = np.clip(TOKENS_A_SET // len(pieces), FEWEST_TOKENS_A_PIECE, MOST_TOKENS_A_PIECE)
+    kept = [_start_and_end(piece, int(room)) for piece in pieces]
+    lengths = [len(piece) for piece in kept]
+    tokens = np.concatenate(kept)
+
+    vocabulary = np.unique(np.concatenate(pieces))
+    holds = _holdings(pieces, vocabulary)
+    holders = holds.sum(axis=0)
+    return Inputs(
+        tokens=tokens,
+        positions=np.concatenate([np.arange(length) for length in lengths]),
+        owners=np.repeat(np.arange(len(kept)), lengths),
+        spread=np.minimum(holders[np.searchsorted(vocabulary, tokens)], SPREAD_LEVELS).astype(
+            np.int64
+        )
+        - 1,
+        overlap=_overlap(pieces, vocabulary, holds),
+    )
+
+
+def _start_and_end(piece: Ids, room: int) -> Ids:
+    if len(piece) <= room:
+        return piece
+    start = int(room * _START_SHARE)
+    closing_mark = piece[-1:]
+    return np.concatenate([piece[:start], closing_mark, piece[start + 1 - room :]])
+
+
+def _holdings(pieces: Sequence[Ids], vocabulary: Ids) -> NDArray[np.float32]:
+    holds = np.zeros((len(pieces), len(vocabulary)), dtype=np.float32)
+    for row, piece in zip(holds, pieces, strict=True):
+        row[np.searchsorted(vocabulary, piece)] = 1
+    return holds
+
+
+def _overlap(
+    pieces: Sequence[Ids], vocabulary: Ids, holds: NDArray[np.float32]
+) -> NDArray[np.float32]:
+    holders = holds.sum(axis=0)
+    rarity = np.log((len(pieces) + 1) / holders)
+    starts = _holdings([piece[: len(piece) // 2] for piece in pieces], vocabulary)
+    ends = _holdings([piece[len(piece) // 2 :] for piece in pieces], vocabulary)
+    shared = (holds * rarity) @ holds.T
+    sizes = np.sqrt(np.diagonal(shared))
+    features = [
+        5 * shared / np.outer(sizes, sizes),
+        np.log1p((holds * (holders == 2)) @ holds.T),
+        np.log1p((ends * rarity) @ starts.T),
+        np.log1p(shared),
+    ]
+    apart = 1 - np.eye(len(pieces))
+    return np.stack([feature * apart for feature in features], axis=-1).astype(np.float32)

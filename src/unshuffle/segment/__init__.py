@@ -1,0 +1,1 @@
+"""Text into chapters, pages, paragraphs and sentences."""

@@ -1,0 +1,1 @@
+"""Training of the whole-book model, one stage a file."""

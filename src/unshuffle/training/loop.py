@@ -1,0 +1,111 @@
+"""The one training loop: a schedule, progress, checkpoints and resume."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+from tqdm import tqdm
+
+_SECONDS_BETWEEN_CHECKPOINTS = 120
+_WARM_UP_STEPS = 100
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """A steady rate, then a straight fall to zero, so a run can be lengthened until the fall."""
+
+    steps: int
+    falling_share: float = 0.4
+    weight_decay: float = 0.01
+    half_precision: bool = False
+
+    def rate_at(self, step: int) -> float:
+        rise = (step + 1) / min(_WARM_UP_STEPS, self.steps)
+        return min(rise, 1.0, (self.steps - step) / (self.falling_share * self.steps))
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    """Emulated bfloat16 is far slower than float32, so ask for the real instructions."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cpu._is_avx512_bf16_supported())
+
+
+def fit(
+    network: nn.Module,
+    loss_at: Callable[[int, np.random.Generator], Tensor],
+    rates: Sequence[tuple[Sequence[nn.Parameter], float]],
+    schedule: Schedule,
+    checkpoint: Path,
+    seed: int,
+) -> None:
+    """Train `network`, going on from `checkpoint` if it exists.
+
+    Each step's randomness comes from the seed and the step alone, so a resumed run ends with
+    the same weights as an unbroken one.
+    """
+    device = next(network.parameters()).device
+    optimizer = torch.optim.AdamW(
+        [{"params": list(group), "lr": rate} for group, rate in rates],
+        betas=(0.9, 0.98),
+        weight_decay=schedule.weight_decay,
+        fused=True,
+    )
+    done = _restore(network, optimizer, checkpoint) if checkpoint.exists() else 0
+    half = schedule.half_precision and has_bfloat16(device)
+    saved_at, recent_loss = time.monotonic(), 0.0
+    network.train()
+    steps = range(done, schedule.steps)
+    progress = tqdm(steps, checkpoint.stem, schedule.steps, initial=done, mininterval=2)
+    for step in progress:
+        for group, (_, rate) in zip(optimizer.param_groups, rates, strict=True):
+            group["lr"] = rate * schedule.rate_at(step)
+        random = np.random.default_rng([seed, step])
+        torch.manual_seed(int(random.integers(2**31)))
+        with torch.autocast(device.type, torch.bfloat16, enabled=half):
+            loss = loss_at(step, random)
+        optimizer.zero_grad()
+        loss.backward()  # type: ignore[no-untyped-call]
+        nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+        optimizer.step()
+
+        recent_loss += (loss.item() - recent_loss) / min(step - done + 1, 200)
+        progress.set_postfix_str(f"loss {recent_loss:.3f}", refresh=False)
+        if step + 1 == schedule.steps or time.monotonic() > saved_at + _SECONDS_BETWEEN_CHECKPOINTS:
+            _save(network, optimizer, step + 1, checkpoint)
+            saved_at = time.monotonic()
+    network.eval()
+
+
+def _save(network: nn.Module, optimizer: torch.optim.Optimizer, done: int, path: Path) -> None:
+    tensors = {f"network/{name}": value for name, value in network.state_dict().items()}
+    for index, state in optimizer.state_dict()["state"].items():
+        tensors |= {f"optimizer/{index}/{name}": value for name, value in state.items()}
+    tensors["done"] = torch.tensor(done)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(".partial")
+    save_file({name: value.contiguous() for name, value in tensors.items()}, partial)
+    partial.replace(path)
+
+
+def _restore(network: nn.Module, optimizer: torch.optim.Optimizer, path: Path) -> int:
+    tensors = load_file(path)
+    weights, state = {}, optimizer.state_dict()
+    for key, value in tensors.items():
+        match key.split("/"):
+            case ["network", name]:
+                weights[name] = value
+            case ["optimizer", index, name]:
+                state["state"].setdefault(int(index), {})[name] = value
+    network.load_state_dict(weights)
+    optimizer.load_state_dict(state)
+    return int(tensors["done"])
