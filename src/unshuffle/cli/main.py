@@ -1,0 +1,95 @@
+"""Chooses the command, and turns whatever stops it into a message and an exit status."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+from unshuffle.errors import UnshuffleError, UnshuffleWarning
+from unshuffle.present.harmless import harmless
+from unshuffle.version import __version__
+
+# Each is a module of this package, with `configure(parser)` and `run(args)`.
+COMMANDS = {
+    "order": "put shuffled sentences, paragraphs, pages or chapters in order",
+    "split": "show how a file is cut into pieces",
+    "shuffle": "cut a file into pieces and shuffle them, to make a test",
+    "demo": "shuffle a short story, and put it back in order",
+    "evaluate": "score a model, or a file of predicted orders, on a data set",
+    "train": "train a model",
+}
+
+FAILED = 2  # as for a bad flag; 1 is left to commands that finish but have something to report
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", UnshuffleWarning)
+            warnings.showwarning = _show_warning
+            return _run(sys.argv[1:] if argv is None else argv)
+    except UnshuffleError as error:
+        return _fail(str(error))
+    except KeyboardInterrupt:
+        print("\nunshuffle: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        return PIPE_CLOSED
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{place}{error.strerror or error}")
+    except MemoryError:
+        return _fail("Out of memory. Try fewer or shorter pieces.")
+    finally:
+        _drop_unwritable_output()
+
+
+def _run(argv: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="unshuffle",
+        description="Put shuffled sentences, paragraphs, pages or chapters back in order.",
+        epilog="Try `unshuffle demo` first. `unshuffle COMMAND --help` describes a command.",
+    )
+    parser.add_argument("--version", action="version", version=f"unshuffle {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    if not argv or argv[0] not in COMMANDS:
+        parser.parse_args(argv)
+        parser.print_help(sys.stderr)
+        return FAILED
+
+    # Importing only the command that is run keeps start-up short, and torch out of ordering.
+    name, *arguments = argv
+    command = importlib.import_module(f"unshuffle.cli.{name}")
+    command_parser = commands.choices[name]
+    command_parser.description = f"{COMMANDS[name].capitalize()}."
+    command.configure(command_parser)
+    status: int = command.run(command_parser.parse_args(arguments))
+    sys.stdout.flush()
+    return status
+
+
+def _fail(message: str) -> int:
+    print(f"unshuffle: error: {harmless(message)}", file=sys.stderr)
+    return FAILED
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    print(f"unshuffle: warning: {harmless(str(message))}", file=sys.stderr)
+
+
+def _drop_unwritable_output() -> None:
+    """Python flushes standard output again as it exits, and would report the failure twice."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

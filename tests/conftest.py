@@ -1,0 +1,45 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from unshuffle.evidence import Evidence
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of data sets and sample books that may lie beside the checkout."""
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not (folder / "data").is_dir():
+        pytest.skip("needs the data sets, which are not part of the repository")
+    return folder
+
+
+class ToyModel:
+    """Holds that texts go in alphabetical order, and remembers what it was shown."""
+
+    name = "toy"
+
+    def __init__(self):
+        self.strength = 4.0
+        self.shown = []
+
+    def evidence(self, texts, unit):
+        self.shown.append((list(texts), unit))
+        alphabetical = sorted(set(texts))
+        rank = np.array([alphabetical.index(text) for text in texts])
+        ahead = rank[None, :] - rank[:, None]
+        return Evidence(
+            before=self.strength * np.sign(ahead) / 2,
+            next=self.strength * (ahead == 1),
+            first=self.strength * (rank == 0),
+            last=self.strength * (rank == rank.max()),
+        )
+
+
+@pytest.fixture
+def toy_model(monkeypatch):
+    """A ToyModel, which also stands in for every model that `loading.load_model` would give."""
+    model = ToyModel()
+    monkeypatch.setattr("unshuffle.models.loading.load_model", lambda *_, **__: model)
+    return model
