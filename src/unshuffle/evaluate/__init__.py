@@ -1,0 +1,1 @@
+"""Measuring predicted orders against true ones."""
