@@ -1,0 +1,83 @@
+"""Contents lists: their entries look like headings, and name the real ones."""
+
+import re
+from collections import Counter
+
+from unshuffle.segment.chapters.headings import read_numbered
+from unshuffle.segment.chapters.outline import Outline
+
+_LONGEST_SUMMARY = 1200  # characters under one entry
+_LONGEST_LIST = 1000  # blocks
+
+
+def numbered_entries(outline: Outline) -> set[int]:
+    """Numbered lines that count upwards with next to nothing between them."""
+    numbered = outline.of_kind("chapter", "numeral")
+    numbers = {i: outline.headings[i].number or 0 for i in numbered}
+    uses = Counter(numbers.values())
+    thin = min(_LONGEST_SUMMARY, outline.total / max(len(numbered), 1) / 5)
+    runs: list[list[int]] = []
+    for i in numbered:
+        last = runs[-1][-1] if runs else None
+        if (
+            last is not None
+            and numbers[i] > numbers[last]
+            and outline.headings[i].form == outline.headings[last].form
+            and outline.size(last + 1, i) <= thin
+        ):
+            runs[-1].append(i)
+        else:
+            runs.append([i])
+
+    def is_list(run: list[int]) -> bool:
+        repeated = all(uses[numbers[i]] > 1 for i in run)
+        return len(run) >= 4 or (len(run) >= 2 and numbers[run[0]] == 1 and repeated)
+
+    return {i for run in runs if is_list(run) for i in run}
+
+
+def listed_titles(outline: Outline) -> tuple[set[int], set[int]]:
+    """The entries of a list of titles, and the headings elsewhere that they name."""
+    region = _region(outline)
+    marked = [block for block in outline.blocks if block.in_contents]
+    lines = {
+        _key(line)
+        for block in [*marked, *(outline.blocks[i] for i in region)]
+        for line in [block.text, *block.text.split("\n")]
+    } - {""}
+    named = {
+        i: key
+        for i in outline.bounds
+        if i not in region
+        and outline.kind(i) in ("title", "extra", "numeral", "chapter")
+        and (key := _key(outline.blocks[i].text)) in lines
+    }
+    found = set(named.values())
+    return {i for i in region if _key(outline.blocks[i].text) in found}, set(named)
+
+
+def _region(outline: Outline) -> range:
+    """From the word "Contents" to the first prose, or the first title that comes again."""
+    opening = next(iter(outline.of_kind("contents")), None)
+    if opening is None:
+        return range(0)
+    seen: set[str] = set()
+    end = opening + 1
+    while end < min(outline.bounds.stop, opening + _LONGEST_LIST):
+        text = outline.blocks[end].text
+        lines = text.split("\n")
+        is_prose = len(text) > 200 and (
+            len(lines) == 1 or sum(line.lstrip()[:1].islower() for line in lines) > len(lines) / 3
+        )
+        if is_prose or _key(text) in seen:
+            break
+        seen.update(key for key in map(_key, lines) if key)
+        end += 1
+    return range(opening + 1, end)
+
+
+def _key(line: str) -> str:
+    """A title without its number, page number, case or punctuation."""
+    numbered = read_numbered(line[:400])
+    title = numbered.title if numbered else line[:400]
+    return re.sub(r"[\W_]+", "", title).rstrip("0123456789").casefold()

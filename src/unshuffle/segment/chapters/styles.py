@@ -1,0 +1,184 @@
+"""Which of a book's styles of heading marks its chapters.
+
+Every style is tried as a way to cut the book. Nothing here depends on the order of the numbers,
+since a shuffled book has them in none.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from statistics import median, median_low
+
+from unshuffle.segment.chapters.contents import listed_titles, numbered_entries
+from unshuffle.segment.chapters.outline import Outline
+
+# How far each style is trusted, before seeing how it cuts the book.
+_CHAPTER_WORD = 1.3
+_NUMBER_AND_TITLE = 1.0
+_NUMBER = 0.9
+_LISTED = 0.8
+_MARKED_UP = 0.75
+_PART = 0.65
+_TYPESET = 0.6
+_SUBSECTION = 0.5
+_LEAST_SCORE = 0.2
+
+_USUAL_SIZE = (2_500, 70_000)  # characters in a chapter
+
+Style = tuple[float, list[int]]  # trust, and the blocks
+
+
+def chapter_headings(outline: Outline) -> list[int]:
+    """The block at which each chapter's own heading starts."""
+    entries, listed = listed_titles(outline)
+    for entry in entries | numbered_entries(outline):
+        outline.headings.pop(entry, None)
+    styles = [*_numbered_styles(outline), *_titled_styles(outline, listed)]
+    cuttings = [(trust, _completed(outline, cuts)) for trust, cuts in styles if cuts]
+    scored = [(trust * _fit(outline, cuts), cuts) for trust, cuts in cuttings if len(cuts) > 1]
+    score, cuts = max(scored, key=lambda pair: pair[0], default=(0.0, []))
+    return cuts if score >= _LEAST_SCORE else []
+
+
+def _fit(outline: Outline, cuts: Sequence[int]) -> float:
+    """The share of the book that falls into chapters of like and likely size."""
+    sizes = outline.sizes(cuts)
+    usual = median_low(sizes)
+    covered = sum(min(size, 6 * usual) for size in sizes) / outline.total
+    shortest, longest = _USUAL_SIZE
+    shortest = min(shortest, outline.total // 8)
+    return float(covered * min(1.0, usual / max(shortest, 1), longest / usual) ** 0.3)
+
+
+def _numbered_styles(outline: Outline) -> Iterator[Style]:
+    worded: dict[str, list[int]] = defaultdict(list)
+    for i in outline.of_kind("chapter"):
+        worded[outline.headings[i].form].append(i)
+    for word, cuts in worded.items():
+        if word == "chapter":
+            yield _CHAPTER_WORD, _gaps_filled(outline, cuts + _set_alike(outline, cuts, worded))
+        else:
+            yield _NUMBER_AND_TITLE, _gaps_filled(outline, cuts)
+
+    numerals: dict[tuple[str, bool, int, bool], list[int]] = defaultdict(list)
+    for i in outline.of_kind("numeral"):
+        heading, block = outline.headings[i], outline.blocks[i]
+        spaced = not block.level and block.space_above > 1
+        numerals[heading.form, bool(heading.title), block.level, spaced].append(i)
+    for (_, titled, _, _), cuts in numerals.items():
+        numbers = Counter(outline.headings[i].number or 0 for i in cuts)
+        # A year, or a stray "I", has no neighbour.
+        counted = {n for n in numbers if n == 1 or n - 1 in numbers or n + 1 in numbers}
+        cuts = _gaps_filled(outline, [i for i in cuts if outline.headings[i].number in counted])
+        restarts_often = numbers[1] > max(2, len(cuts) / 6)
+        yield _SUBSECTION if restarts_often else _NUMBER_AND_TITLE if titled else _NUMBER, cuts
+
+    parts: dict[str, list[int]] = defaultdict(list)
+    for i in outline.of_kind("part"):
+        parts[outline.headings[i].form].append(i)
+    for cuts in parts.values():
+        yield _PART, _without_title_pages(outline, cuts)
+
+
+def _set_alike(outline: Outline, chapters: list[int], worded: dict[str, list[int]]) -> list[int]:
+    """Headings such as "Letter 1" that are set as prominently as the chapters are."""
+    level = median_low(outline.blocks[i].level for i in chapters)
+    space = median_low(outline.blocks[i].space_above for i in chapters)
+    return [
+        i
+        for word, cuts in worded.items()
+        if word != "chapter" and len(cuts) > 1
+        for i in cuts
+        if outline.blocks[i].level == level and (level or outline.blocks[i].space_above >= space)
+    ]
+
+
+def _gaps_filled(outline: Outline, cuts: list[int]) -> list[int]:
+    """Add the chapters whose numbers are missing, because they were set a little differently."""
+    if not cuts:
+        return cuts
+    taken = set(cuts)
+    model = outline.headings[cuts[len(cuts) // 2]]
+    have = Counter(outline.headings[i].number or 0 for i in cuts)
+    spare: dict[int | None, list[int]] = defaultdict(list)
+    for i in outline.of_kind("chapter", "numeral"):
+        under_another = any(j in taken and not outline.size(j + 1, i) for j in (i - 1, i - 2))
+        alike = outline.headings[i].form == model.form
+        if i not in taken and not under_another and (alike or outline.stands_out(i)):
+            spare[outline.headings[i].number].append(i)
+
+    def likeness(i: int) -> tuple[bool, bool, int]:
+        heading = outline.headings[i]
+        titled_alike = bool(heading.title) == bool(model.title)
+        return titled_alike, heading.form == model.form, outline.blocks[i].space_above
+
+    wanted = 0
+    for number in sorted({*have, *(n for n in spare if n and n < max(have))}, reverse=True):
+        missing = max(0, wanted - have[number])
+        taken.update(sorted(spare[number], key=likeness, reverse=True)[:missing])
+        # One doubled number is a misprint; two in a row are another part.
+        wanted = max(wanted, 1, min(have[number], have[number - 1] or have[number]))
+    number = max(have) + 1
+    while last := [i for i in spare[number] if likeness(i)[1]]:
+        taken.add(max(last, key=likeness))
+        number += 1
+    return sorted(taken)
+
+
+def _titled_styles(outline: Outline, listed: set[int]) -> Iterator[Style]:
+    yield _LISTED, _without_title_pages(outline, sorted(listed & set(outline.headings)))
+    titles = outline.of_kind("title", "numeral", "chapter", "extra", "matter")
+    for level in range(1, 7):
+        cuts = [i for i in titles if outline.blocks[i].level == level]
+        yield _MARKED_UP - level / 100, _without_title_pages(outline, cuts)
+
+    plain = [(i, outline.blocks[i]) for i in titles if not outline.blocks[i].level]
+    for space in (4, 3, 2, 1):
+        spaced = [(i, b) for i, b in plain if b.space_above >= space or i == outline.bounds.start]
+        looks = [[i for i, b in spaced if b.text.isupper()], [i for i, b in spaced if b.centred]]
+        if space > 1:
+            looks.append([i for i, _ in spaced])
+        for cuts in looks:
+            trust = _TYPESET + space / 50 - (0.15 if space == 1 else 0)
+            yield trust, _without_title_pages(outline, cuts)
+
+
+def _without_title_pages(outline: Outline, cuts: list[int]) -> list[int]:
+    """Drop the headings at either end that stand over front or back matter."""
+    ends = outline.of_kind("end")
+    if len(ends) == 1 and outline.size(ends[0], outline.bounds.stop) < outline.total / 10:
+        cuts = [i for i in cuts if i < ends[0]]
+    sizes = outline.sizes(cuts)
+    if not any(sizes):
+        return []
+    slight = min(1500, median(size for size in sizes if size) / 8)
+    real = [
+        n for n, i in enumerate(cuts) if sizes[n] > slight and outline.headings[i].kind != "matter"
+    ]
+    return cuts[real[0] : real[-1] + 1] if real else []
+
+
+def _completed(outline: Outline, cuts: list[int]) -> list[int]:
+    """Add the prologue and its kin, and drop headings with nothing under them."""
+    level = median_low(outline.blocks[i].level for i in cuts)
+    taken = set(cuts)
+    extras = {
+        i
+        for i in outline.of_kind("extra")
+        if outline.blocks[i].level <= (level or 6)
+        and (outline.stands_out(i) or not outline.stands_out(cuts[-1]))
+        and not any(j in taken and not outline.size(j + 1, i) for j in (i - 1, i - 2))
+    }
+    cuts = sorted(taken | extras)
+    sizes = outline.sizes(cuts)
+    # An "Epilogue" that ends a contents list has only the rest of the front matter under it.
+    uses = Counter(outline.headings[i].title.casefold()[:6] for i in extras)
+    return [
+        i
+        for i, size in zip(cuts, sizes, strict=True)
+        if size
+        and not (
+            i in extras
+            and i == cuts[0]
+            and (uses[outline.headings[i].title.casefold()[:6]] > 1 or size < median(sizes) / 30)
+        )
+    ]
