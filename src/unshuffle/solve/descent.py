@@ -1,0 +1,110 @@
+"""Make improving block moves until none is left."""
+
+import numpy as np
+
+from unshuffle.evidence import Weights
+from unshuffle.solve.moves import all_cuts, all_gains, gain_tables, pin_fines
+from unshuffle.solve.ring import Nodes, Ring, places_of, swap_blocks
+from unshuffle.solve.starts import likely_successors
+
+FULL_SCAN_LIMIT = 64  # up to this ring size, every move is tried
+
+_LIKELY_LINKS = 6
+_SHORT_BLOCKS = 3
+_CELLS_AT_ONCE = 1 << 16  # so that the work stays in the cache
+
+
+class Descent:
+    def __init__(self, ring: Ring) -> None:
+        self._ring = ring
+        self._successors = likely_successors(ring, _LIKELY_LINKS)
+        # Smaller gains may be rounding errors, and could lead round in a circle.
+        self.least_gain = 1e-13 * (np.abs(ring.lead).sum() + ring.fine * ring.size)
+
+    def descend(self, rings: Nodes) -> Nodes:
+        if self._ring.size <= FULL_SCAN_LIMIT:
+            return self._steepest(rings.copy())
+        return np.array([self._by_candidates(nodes.copy()) for nodes in rings])
+
+    def neighbours(self, nodes: Nodes, wanted: int) -> Nodes:
+        """The best rings that are one move away."""
+        if self._ring.size <= FULL_SCAN_LIMIT:
+            cuts, gains = all_cuts(self._ring.size), all_gains(self._ring, nodes[None])[0]
+        else:
+            cuts, gains = self._candidate_moves(nodes)
+        best = cuts[:, np.argsort(-gains, kind="stable")[:wanted]]
+        return swap_blocks(np.tile(nodes, (best.shape[1], 1)), *(best + 1))
+
+    def _steepest(self, rings: Nodes) -> Nodes:
+        cuts = all_cuts(self._ring.size)
+        moving = np.arange(len(rings))
+        while len(moving):
+            gains = all_gains(self._ring, rings[moving])
+            best = gains.argmax(axis=1)
+            improves = gains[np.arange(len(best)), best] > self.least_gain
+            moving = moving[improves]
+            rings[moving] = swap_blocks(rings[moving], *(cuts[:, best[improves]] + 1))
+        return rings
+
+    def _by_candidates(self, nodes: Nodes) -> Nodes:
+        """A scan is dear, so make every move that it finds and that still gains, best first."""
+        moved = True
+        while moved:
+            moved = False
+            cuts, gains = self._candidate_moves(nodes)
+            ranks = np.argsort(-gains, kind="stable")[: np.sum(gains > self.least_gain)]
+            places = places_of(nodes[None])[0]
+            for tails in nodes[cuts.T[ranks[: len(nodes)]]]:
+                a, b, c = sorted(places[tails].tolist())
+                if self._gain(nodes, a, b, c) > self.least_gain:
+                    nodes[a + 1 : c + 1] = np.roll(nodes[a + 1 : c + 1], c - b)
+                    places[nodes] = np.arange(len(nodes))
+                    moved = True
+        return nodes
+
+    def _gain(self, nodes: Nodes, a: int, b: int, c: int) -> float:
+        ring, link = self._ring, self._ring.link
+        x, y, z = nodes[a], nodes[b], nodes[c]
+        after_x, after_y, after_z = nodes[a + 1], nodes[b + 1], nodes[(c + 1) % ring.size]
+        gain = link[x, after_y] + link[y, after_z] + link[z, after_x]
+        gain -= link[x, after_x] + link[y, after_y] + link[z, after_z]
+        gain -= ring.lead.take(nodes[a + 1 : b + 1, None] * ring.size + nodes[b + 1 : c + 1]).sum()
+        if len(ring.pinned):
+            gain -= pin_fines(ring, nodes[None], *np.array([[a], [b], [c]])).item()
+        return float(gain)
+
+    def _candidate_moves(self, nodes: Nodes) -> tuple[Nodes, Weights]:
+        """For each two cuts that make a likely link or hold a short block, the best third cut."""
+        ring, size = self._ring, self._ring.size
+        at = np.arange(size)
+        closing = places_of(nodes[None])[0][self._successors[nodes]] - 1
+        seconds = np.hstack([closing, at[:, None] + np.arange(1, _SHORT_BLOCKS + 1)]) % size
+        x, y = np.repeat(at, seconds.shape[1]), seconds.ravel()
+        x, y = x[x != y], y[x != y]
+
+        table = gain_tables(ring, nodes[None])[0]
+        # x, y, z must go round the ring once. Cuts in the other direction step back twice, so a
+        # toll on each backward step rules them out without a mask.
+        toll = 8 * (np.abs(table).max() + ring.fine * (1 + len(ring.pinned) * size**2))
+        tolled = table - toll * (at[:, None] > at)
+        np.fill_diagonal(tolled, -np.inf)
+        returning = tolled.T.copy()
+        z = np.empty_like(x)
+        step = max(1, _CELLS_AT_ONCE // size)
+        for rows in (slice(start, start + step) for start in range(0, len(x), step)):
+            thirds = tolled[y[rows]]
+            thirds += returning[x[rows]]
+            if len(ring.pinned):
+                low = np.minimum(x[rows], y[rows])[:, None]
+                high = np.maximum(x[rows], y[rows])[:, None]
+                trio = np.minimum(low, at), np.clip(at, low, high), np.maximum(high, at)
+                thirds -= pin_fines(ring, nodes[None], *trio)[0]
+            z[rows] = thirds.argmax(axis=1)
+
+        shape = (size, size, size)
+        distinct = np.unique(np.ravel_multi_index(tuple(np.sort([x, y, z], axis=0)), shape))
+        a, b, c = cuts = np.array(np.unravel_index(distinct, shape))
+        gains = table[a, b] + table[b, c] + table[c, a]
+        if len(ring.pinned):
+            gains -= pin_fines(ring, nodes[None], a, b, c)[0]
+        return cuts, gains

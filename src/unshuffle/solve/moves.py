@@ -1,0 +1,57 @@
+"""What each block move gains.
+
+A move cuts a ring after three places a < b < c, and swaps the two blocks between the cuts. As
+`lead` is antisymmetric, its gain is T[a, b] + T[b, c] + T[c, a] for one table T of prefix sums.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+
+from unshuffle.evidence import Weights
+from unshuffle.solve.ring import Nodes, Ring, places_of
+
+
+def gain_tables(ring: Ring, rings: Nodes) -> Weights:
+    """[ring, x, y]: the table T of each ring, without the pins."""
+    rows = rings[:, :, None] * ring.size
+    following = np.roll(rings, -1, axis=1)
+    tables = ring.link.take(rows + following[:, None, :])
+    tables -= ring.link[rings, following][:, :, None]
+    leads = ring.lead.take(rows + rings[:, None, :])
+    tables -= leads.cumsum(axis=2, out=leads).cumsum(axis=1, out=leads)
+    return tables
+
+
+def pin_fines(ring: Ring, rings: Nodes, a: Nodes, b: Nodes, c: Nodes) -> Weights:
+    """[ring, move]: the rise in fines, which go by each pinned piece's squared displacement."""
+    places = places_of(rings)[:, ring.pinned]
+    reached = places[:, :, None] <= np.arange(ring.size)
+    pins = ring.fine * reached.sum(axis=1)
+    offsets = 2 * ring.fine * (reached * (places - ring.slots)[:, :, None]).sum(axis=1)
+
+    def fines(start: Nodes, end: Nodes, shift: Nodes) -> Weights:
+        rise: Weights = (pins.take(end, axis=1) - pins.take(start, axis=1)) * shift
+        rise += offsets.take(end, axis=1) - offsets.take(start, axis=1)
+        return rise * shift
+
+    return fines(a, b, c - b) + fines(b, c, a - b)
+
+
+@lru_cache(maxsize=4)
+def all_cuts(size: int) -> Nodes:
+    """[3, move]: every a < b < c."""
+    at = np.arange(size)
+    return np.array(np.nonzero((at[:, None, None] < at[:, None]) & (at[:, None] < at)))
+
+
+def all_gains(ring: Ring, rings: Nodes) -> Weights:
+    """[ring, move]: the gain of every move in `all_cuts`."""
+    a, b, c = all_cuts(ring.size)
+    tables = gain_tables(ring, rings).reshape(len(rings), -1)
+    gains = tables.take(a * ring.size + b, axis=1)
+    gains += tables.take(b * ring.size + c, axis=1)
+    gains += tables.take(c * ring.size + a, axis=1)
+    if len(ring.pinned):
+        gains -= pin_fines(ring, rings, a, b, c)
+    return gains

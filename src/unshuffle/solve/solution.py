@@ -1,0 +1,51 @@
+"""What a solver returns."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Chances = NDArray[np.float64]
+
+ALTERNATIVES = 5
+
+
+class Alternative(NamedTuple):
+    order: list[int]
+    score: float
+
+
+@dataclass(frozen=True, eq=False)
+class Marginals:
+    """Chances over all the orders that honour the constraints."""
+
+    before: Chances  # [i, j]: i stands somewhere before j
+    next: Chances  # [i, j]: j follows i directly
+    position: Chances  # [i, p]: i stands at position p
+    exact: bool  # summed over every order, not sampled
+
+    def joins(self, order: list[int]) -> list[float]:
+        """For any order, the chance that each pair of neighbours is right."""
+        return [float(chance) for chance in self.next[order[:-1], order[1:]]]
+
+    def positions(self, order: list[int]) -> list[float]:
+        """For any order, the chance that the piece at each position belongs there."""
+        return [float(self.position[piece, position]) for position, piece in enumerate(order)]
+
+
+@dataclass(frozen=True)
+class Solution:
+    order: list[int]
+    score: float
+    proven: bool  # no order that honours the constraints scores higher
+    alternatives: list[Alternative]  # the next best orders found, best first
+    marginals: Marginals = field(repr=False, compare=False)
+
+    @property
+    def joins(self) -> list[float]:
+        return self.marginals.joins(self.order)
+
+    @property
+    def positions(self) -> list[float]:
+        return self.marginals.positions(self.order)
