@@ -20,6 +20,7 @@ class Source:
 class ReadOptions:
     unit: Unit | None = None  # None: guess
     heading: re.Pattern[str] | None = None  # overrides the search for chapter headings
+    column: str | None = None  # the CSV column or JSON field that holds the text
 
 
 @dataclass(frozen=True)
@@ -39,3 +40,6 @@ class Document:
     render: Callable[[Sequence[int]], bytes | list[Source]]
     suffix: str  # of what `render` gives, such as ".epub"; "" for a folder
     set_aside: Sequence[SetAside] = ()
+    # The pieces that the input itself gives as the opening and the close, as a puzzle may.
+    first: int | None = None
+    last: int | None = None

@@ -5,9 +5,12 @@ from collections.abc import Sequence
 
 from unshuffle.segment.blocks import Block, ChapterSpan
 from unshuffle.segment.chapters.headings import LONGEST, flatten
+from unshuffle.segment.chapters.openings import opening_headings
 from unshuffle.segment.chapters.outline import Outline
 from unshuffle.segment.chapters.spans import chapter_spans
 from unshuffle.segment.chapters.styles import chapter_headings
+
+__all__ = ["find_chapters", "opening_headings"]
 
 
 def find_chapters(

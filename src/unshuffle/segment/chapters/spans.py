@@ -11,11 +11,11 @@ _LONGEST_EPIGRAPH = 2000  # characters between a part's heading and its first ch
 
 def chapter_spans(outline: Outline, cuts: Sequence[int]) -> list[ChapterSpan]:
     limits = [*cuts[1:], outline.bounds.stop]
-    under = [_next_text(outline, cut, limit) for cut, limit in zip(cuts, limits, strict=True)]
+    under = [next_text(outline, cut, limit) for cut, limit in zip(cuts, limits, strict=True)]
     titles = [i for i in under if i is not None and is_title_like(outline.blocks[i].text)]
     usually_titled = len(titles) > 0.6 * len(cuts)
     heads = [
-        _heading_blocks(outline, cut, limit, usually_titled)
+        heading_blocks(outline, cut, limit, usually_titled)
         for cut, limit in zip(cuts, limits, strict=True)
     ]
     bodies = [head[-1] + 1 for head in heads]
@@ -23,22 +23,30 @@ def chapter_spans(outline: Outline, cuts: Sequence[int]) -> list[ChapterSpan]:
     starts += [_start(outline, cut, body) for cut, body in zip(cuts[1:], bodies, strict=False)]
     ends = [*starts[1:], _last_end(outline, cuts[-1], bodies[-1])]
     return [
-        ChapterSpan(start, body, end, " ".join(flatten(outline.blocks[i].text) for i in head[:2]))
+        ChapterSpan(start, body, end, title_of(outline, head))
         for start, body, end, head in zip(starts, bodies, ends, heads, strict=True)
     ]
 
 
-def _next_text(outline: Outline, after: int, limit: int) -> int | None:
+def title_of(outline: Outline, head: Sequence[int]) -> str:
+    named = [head[0], *(i for i in head[1:2] if not _is_subsection(outline, i))]
+    return " ".join(flatten(outline.blocks[i].text) for i in named)
+
+
+def _is_subsection(outline: Outline, index: int) -> bool:
+    return outline.kind(index) == "numeral" and not outline.headings[index].title
+
+
+def next_text(outline: Outline, after: int, limit: int) -> int | None:
     return next((i for i in range(after + 1, limit) if not is_filler(outline.blocks[i])), None)
 
 
-def _heading_blocks(outline: Outline, cut: int, limit: int, usually_titled: bool) -> list[int]:
+def heading_blocks(outline: Outline, cut: int, limit: int, usually_titled: bool) -> list[int]:
     """The heading, and the title that is set under it as a block of its own."""
     head = [cut]
     heading = outline.headings.get(cut)
-    wants_title = heading is None or (heading.kind != "title" and heading.number is None)
-    wants_title = wants_title or (heading is not None and not heading.title)
-    while (i := _next_text(outline, head[-1], limit)) and outline.size(i + 1, limit):
+    wants_title = heading is None or heading.kind == "extra" or not heading.title
+    while (i := next_text(outline, head[-1], limit)) and outline.size(i + 1, limit):
         block = outline.blocks[i]
         if len(flatten(block.text)) > LONGEST:
             break
@@ -48,8 +56,7 @@ def _heading_blocks(outline: Outline, cut: int, limit: int, usually_titled: bool
             or (usually_titled and (is_title_like(block.text) or len(block.text) < 80))
             or (block.space_above == 0 and is_title_like(block.text))
         )
-        subsection = outline.kind(i) == "numeral" and not outline.headings[i].title
-        if not (block.level or titled or subsection):
+        if not (block.level or titled or _is_subsection(outline, i)):
             break
         head.append(i)
     return head
@@ -64,7 +71,7 @@ def _first_start(outline: Outline, cut: int) -> int:
         if outline.kind(i) in ("contents", "matter") or outline.blocks[i].matter:
             break
         if outline.kind(i) == "part":
-            if outline.headings[i].form in forms or outline.size(i, start) > 200 * 10 ** (not forms):
+            if outline.headings[i].form in forms or (forms and outline.size(i, start) > 200):
                 break
             start = i
             forms.add(outline.headings[i].form)

@@ -1,0 +1,43 @@
+"""The arguments that say what to read and how to cut it, shared by the commands."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from unshuffle.errors import UnshuffleError
+from unshuffle.formats.document import ReadOptions
+from unshuffle.formats.files import STANDARD_INPUT
+from unshuffle.splitting import checked_options
+from unshuffle.units import UNITS
+
+
+def add_input_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "inputs",
+        nargs="*",
+        type=Path,
+        metavar="INPUT",
+        help="a file to cut into pieces; or a folder, a zip file or several files, one piece a "
+        "file; or - for standard input (the default)",
+    )
+    parser.add_argument("--unit", choices=UNITS, help="the size of a piece (default: guessed)")
+    parser.add_argument(
+        "--heading", metavar="REGEX", help="a pattern that matches the start of a chapter heading"
+    )
+    parser.add_argument(
+        "--column", metavar="NAME", help="the CSV column or JSON field that holds the text"
+    )
+
+
+def input_paths(args: argparse.Namespace) -> list[Path]:
+    if not args.inputs and (sys.stdin is None or sys.stdin.isatty()):
+        raise UnshuffleError("No input was given. Name a file or a folder, or - to type the text.")
+    return list(args.inputs) or [STANDARD_INPUT]
+
+
+def read_options(args: argparse.Namespace) -> ReadOptions:
+    return checked_options(args.unit, args.heading, args.column)
+
+
+def add_force_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--force", action="store_true", help="replace an earlier output")

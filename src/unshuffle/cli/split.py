@@ -1,0 +1,84 @@
+"""`unshuffle split`: what was found in a file, and what was set aside."""
+
+import argparse
+import json
+import shutil
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from unshuffle.cli.inputs import add_force_argument, add_input_arguments, input_paths, read_options
+from unshuffle.formats.conversions import piece_files, with_title
+from unshuffle.formats.document import Document
+from unshuffle.formats.reading import read
+from unshuffle.formats.writing import check_destination, write
+from unshuffle.present.harmless import harmless, one_line
+
+JSON_VERSION = 1
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_input_arguments(parser)
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="DIR",
+        help="write one text file for each piece into this folder, or all the pieces to a "
+        ".jsonl, .json, .csv, .md, .txt or .zip file",
+    )
+    parser.add_argument("--json", action="store_true", help="print the pieces as one JSON object")
+    add_force_argument(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    inputs = input_paths(args)
+    if args.output:
+        check_destination(args.output, inputs=inputs, force=args.force)
+    document = read(inputs, read_options(args))
+    if args.output:
+        texts = [with_title(piece) for piece in document.pieces]
+        pieces = replace(document, suffix="", render=lambda _: piece_files(texts))
+        write(pieces, range(len(texts)), args.output, inputs=inputs, force=args.force)
+        print(harmless(f"Wrote {args.output}"), file=sys.stderr)
+    if args.json:
+        print(json.dumps(_as_object(document)))
+    else:
+        print("\n".join(_listing(document, is_guessed=not args.unit)))
+    return 0
+
+
+def _as_object(document: Document) -> dict[str, object]:
+    return {
+        "version": JSON_VERSION,
+        "unit": document.unit,
+        "pieces": [{"text": p.text, "title": p.title, "label": p.label} for p in document.pieces],
+        "set_aside": [asdict(aside) for aside in document.set_aside],
+    }
+
+
+def _listing(document: Document, is_guessed: bool) -> Iterator[str]:
+    width = max(60, shutil.get_terminal_size((100, 24)).columns - 1)
+    guessed = " (the unit is a guess; --unit changes it)" if is_guessed else ""
+    yield f"Found {_count(len(document.pieces), document.unit)}{guessed}:"
+    for number, piece in enumerate(document.pieces, 1):
+        name = one_line(" ".join(filter(None, (piece.label, piece.title))), width // 2)
+        row = f"{number:>5}  {_count(len(piece.text.split()), 'word'):>13}  "
+        row += f"[{name}] " if name else ""
+        yield (row + one_line(piece.text, max(10, width - len(row)))).rstrip()
+
+    groups: dict[str, list[str]] = defaultdict(list)
+    for aside in document.set_aside:
+        groups[aside.what].append(aside.text)
+    if groups:
+        yield "\nSet aside, and not ordered:"
+    for what, texts in groups.items():
+        times = f" ({len(texts):,} times)" if len(texts) > 1 else ""
+        row = f"  {what}{times}, {_count(sum(len(text.split()) for text in texts), 'word')}: "
+        yield row + one_line(texts[0], max(10, width - len(row)))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,97 @@
+"""Paths, folders and zip files into the files that they hold."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from unshuffle.errors import UnshuffleError
+from unshuffle.formats.archives import MAX_BYTES, MAX_FILES, open_zip
+from unshuffle.formats.document import Source
+
+STANDARD_INPUT = Path("-")
+_SYSTEM_NAMES = {"__macosx", "thumbs.db", "desktop.ini", "icon\r", "__pycache__"}
+
+
+def is_hidden(name: str) -> bool:
+    """Files that a system or an editor made, not the user."""
+    return name.startswith((".", "~$")) or name.endswith("~") or name.lower() in _SYSTEM_NAMES
+
+
+def load_file(path: Path) -> Source:
+    name = "standard input" if path == STANDARD_INPUT else str(path)
+    try:
+        if path == STANDARD_INPUT:
+            data = sys.stdin.buffer.read(MAX_BYTES + 1)
+        else:
+            with path.open("rb") as stream:
+                size = os.fstat(stream.fileno()).st_size
+                if size > MAX_BYTES:
+                    raise _too_large(name)
+                data = stream.read(size + 1 if size else MAX_BYTES + 1)  # a pipe has no size
+    except FileNotFoundError:
+        raise UnshuffleError(f"{name} does not exist. Check the path.") from None
+    except OSError as error:
+        raise _unreadable(name, error) from None
+    if len(data) > MAX_BYTES:
+        raise _too_large(name)
+    return Source(name, data)
+
+
+def load_folder(folder: Path) -> list[Source]:
+    """Every visible file in a folder and those under it."""
+    paths: list[Path] = []
+    size = 0
+    try:
+        for path in _walk(folder):
+            paths.append(path)
+            size += path.stat().st_size
+            if len(paths) > MAX_FILES or size > MAX_BYTES:
+                raise UnshuffleError(
+                    f"{folder} holds more than the limit of {MAX_FILES:,} files or "
+                    f"{MAX_BYTES // 2**20} MB. Give a folder that holds only the pieces."
+                )
+    except OSError as error:
+        raise _unreadable(error.filename or str(folder), error) from None
+    return [load_file(path) for path in sorted(paths, key=lambda path: _by_number(str(path)))]
+
+
+def load_zip(source: Source) -> list[Source]:
+    with open_zip(source) as archive:
+        members = [(m, PurePosixPath(m.filename.replace("\\", "/"))) for m in archive.infolist()]
+        files = [
+            Source(f"{source.name}/{path}", archive.read(member))
+            for member, path in members
+            if path.parts
+            and not member.filename.endswith(("/", "\\"))
+            and not any(is_hidden(part) for part in path.parts if part != "..")
+        ]
+    return sorted(files, key=lambda file: _by_number(file.name))
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for path in folder.iterdir():
+        if is_hidden(path.name):
+            continue
+        if path.is_file():
+            yield path
+        elif path.is_dir() and not path.is_symlink():
+            yield from _walk(path)
+
+
+def _by_number(name: str) -> tuple[str, str]:
+    """Puts 2 before 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold()), name
+
+
+def _too_large(name: str) -> UnshuffleError:
+    return UnshuffleError(
+        f"{name} is larger than the limit of {MAX_BYTES // 2**20} MB. Give it in parts."
+    )
+
+
+def _unreadable(name: str, error: OSError) -> UnshuffleError:
+    return UnshuffleError(
+        f"Cannot read {name}: {error.strerror or error}. Check the path and its permissions."
+    )

@@ -1,0 +1,53 @@
+"""Texts that come already cut, one to a file or a row."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from unshuffle.formats.document import ReadOptions
+from unshuffle.formats.text_layout import lay_out
+from unshuffle.pieces import Piece
+from unshuffle.segment.chapters import opening_headings
+from unshuffle.segment.guess import guess_unit
+from unshuffle.segment.puzzles import strip_labels
+from unshuffle.units import Unit
+
+_OPENING = 4000  # characters in which to look for a heading
+
+
+def tidy_pieces(pieces: Sequence[Piece], options: ReadOptions) -> tuple[list[Piece], Unit]:
+    """Settle the unit, and take from each text what would give its position away."""
+    texts = [piece.text for piece in pieces]
+    unit = options.unit or ("chapter" if options.heading else guess_unit(texts))
+    if unit == "page":
+        from unshuffle.segment.page_furniture import strip_furniture
+
+        return [
+            replace(
+                piece, text=page.text, printed_number=piece.printed_number or page.printed_number
+            )
+            for piece, page in zip(pieces, strip_furniture(texts), strict=True)
+        ], unit
+    untitled = _without_headings(pieces, options.heading, unit)
+    if not options.unit and all(a.text != b.text for a, b in zip(pieces, untitled, strict=True)):
+        return untitled, "chapter"
+    bodies = [piece.text for piece in untitled]
+    bodies = bodies if unit == "chapter" else strip_labels(bodies)
+    return [replace(piece, text=body) for piece, body in zip(untitled, bodies, strict=True)], unit
+
+
+def _without_headings(
+    pieces: Sequence[Piece], heading: re.Pattern[str] | None, unit: Unit
+) -> list[Piece]:
+    layouts = [lay_out(piece.text[:_OPENING], heading) for piece in pieces]
+    openings = opening_headings([x.blocks for x in layouts], heading, unit == "chapter")
+    return [
+        replace(
+            piece,
+            text=piece.text[layout.spans[opening.body][0] :].lstrip(),
+            title=piece.title or opening.title,
+        )
+        if opening
+        else piece
+        for piece, layout, opening in zip(pieces, layouts, openings, strict=True)
+    ]

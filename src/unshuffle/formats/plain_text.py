@@ -1,0 +1,196 @@
+"""Plain text, cut into chapters, pages, paragraphs or sentences."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from unshuffle.errors import UnshuffleError
+from unshuffle.formats.decoding import decode
+from unshuffle.formats.document import Document, ReadOptions, SetAside, Source
+from unshuffle.formats.slots import Span, refill, reorder
+from unshuffle.formats.text_layout import Layout, ends_sentence, lay_out
+from unshuffle.pieces import Piece
+from unshuffle.segment.chapters import find_chapters
+from unshuffle.segment.chapters.gutenberg import book_bounds
+from unshuffle.segment.chapters.headings import is_filler, read_heading
+from unshuffle.segment.guess import guess_unit
+from unshuffle.segment.pages import page_spans
+from unshuffle.segment.puzzles import find_puzzle, strip_labels
+from unshuffle.segment.sentences import sentence_spans
+from unshuffle.units import Unit
+
+_BOOK_LENGTH = 80_000  # characters: about 15,000 words
+_LONGEST_PAGE = 8_000
+_LONGEST_PUZZLE = 50_000
+
+
+@dataclass(frozen=True)
+class _Cutting:
+    unit: Unit
+    pieces: Sequence[Piece]
+    spans: Sequence[Span]  # what moves with each piece
+    set_aside: Sequence[SetAside] = field(default_factory=list)
+    first: int | None = None
+    last: int | None = None
+    has_unmarked_pages: bool = False
+
+
+def read(source: Source, options: ReadOptions) -> Document:
+    decoded = decode(source)
+    text = decoded.text
+    cutting = _cut(source.name, text, options)
+    if not cutting.pieces:
+        raise UnshuffleError(f"{source.name} holds no text. Give some text to put in order.")
+
+    def render(order: Sequence[int]) -> bytes:
+        if cutting.has_unmarked_pages and list(order) != sorted(order):
+            # Pages that have moved could never be told apart again without a mark.
+            pages = [text[slice(*cutting.spans[i])] for i in order]
+            marked = [pages[0], *(f"\f{page}" for page in pages[1:])]
+            return decoded.encode(refill(text, cutting.spans, marked))
+        return decoded.encode(reorder(text, cutting.spans, order))
+
+    return Document(
+        cutting.pieces, cutting.unit, render, ".txt", cutting.set_aside, cutting.first, cutting.last
+    )
+
+
+def _cut(name: str, text: str, options: ReadOptions) -> _Cutting:
+    layout = lay_out(text, options.heading)
+    unit = options.unit or ("chapter" if options.heading else None)
+    sheets = sum(bool(sheet.strip()) for sheet in text.split("\f"))
+    if unit == "page" or (not unit and sheets > 1 and len(text) / sheets < _LONGEST_PAGE):
+        return _pages(text, layout)
+    if unit != "chapter" and len(text) < _LONGEST_PUZZLE and (puzzle := _puzzle(text, unit)):
+        return puzzle
+    if unit in (None, "chapter") and (chapters := _chapters(text, layout, options.heading)):
+        return chapters
+    if options.heading and unit == "chapter":
+        raise UnshuffleError(
+            f"No heading in {name} matches {options.heading.pattern!r}. The pattern is matched at "
+            "the start of each line, and a heading needs some text under it."
+        )
+    if unit == "chapter" and text.strip():
+        raise _no_headings(name)
+    cutting = _passages(text, layout, unit)
+    is_sentence_list = len(cutting.pieces) <= len(layout.blocks) and cutting.unit == "sentence"
+    if not unit and len(text) > _BOOK_LENGTH and not is_sentence_list:
+        raise _no_headings(name)
+    return cutting
+
+
+def _no_headings(name: str) -> UnshuffleError:
+    return UnshuffleError(
+        f"No chapter headings were found in {name}. Say what they look like with --heading REGEX "
+        "(such as --heading 'Episode \\d+'), give a folder with one file for each chapter, or "
+        "choose --unit page, paragraph or sentence."
+    )
+
+
+def _around(text: str, start: int, end: int) -> list[SetAside]:
+    matter = {"front matter": text[:start], "back matter": text[end:]}
+    return [SetAside(what, part.strip()) for what, part in matter.items() if part.strip()]
+
+
+def _chapters(text: str, layout: Layout, heading: re.Pattern[str] | None) -> _Cutting | None:
+    chapters = find_chapters(layout.blocks, heading)
+    if not chapters:
+        return None
+    at = layout.spans
+    spans = [(at[c.start][0], at[c.end - 1][1]) for c in chapters]
+    pieces = [Piece(text[at[c.body][0] : at[c.end - 1][1]].strip(), c.title) for c in chapters]
+    return _Cutting("chapter", pieces, spans, _around(text, spans[0][0], spans[-1][1]))
+
+
+def _extent(text: str, layout: Layout) -> Span:
+    """All of the text but Project Gutenberg's header and licence."""
+    bounds = book_bounds(layout.blocks)
+    if not bounds:
+        return 0, 0
+    start = layout.spans[bounds.start][0] if bounds.start else 0
+    return start, layout.spans[bounds.stop - 1][1] if bounds.stop < len(layout.spans) else len(text)
+
+
+def _pages(text: str, layout: Layout) -> _Cutting:
+    start, end = _extent(text, layout)
+    set_aside = _around(text, start, end)
+    body = text[start:end]
+    if "\f" not in body.strip():
+        spans = [(start + a, start + b) for a, b in page_spans(body)]
+        pieces = [Piece(text[a:b]) for a, b in spans]
+        return _Cutting("page", pieces, spans, set_aside, has_unmarked_pages=True)
+
+    from unshuffle.segment.page_furniture import strip_furniture
+
+    spans = [(start + m.start(), start + m.end()) for m in re.finditer(r"(?<![^\f])[^\f]*", body)]
+    # A form feed may follow the last page, or precede the first.
+    if not text[slice(*spans[-1])].strip():
+        spans.pop()
+    if not text[slice(*spans[0])].strip():
+        spans.pop(0)
+    return _Cutting("page", strip_furniture([text[a:b] for a, b in spans]), spans, set_aside)
+
+
+def _puzzle(text: str, unit: Unit | None) -> _Cutting | None:
+    puzzle = find_puzzle(text)
+    if not puzzle:
+        return None
+    rubric = {"instruction": puzzle.instruction, "answer options": puzzle.options}
+    return _Cutting(
+        unit or guess_unit([piece.text for piece in puzzle.pieces]),
+        puzzle.pieces,
+        puzzle.spans,
+        [SetAside(what, part) for what, part in rubric.items() if part],
+        puzzle.first,
+        puzzle.last,
+    )
+
+
+def _passages(text: str, layout: Layout, unit: Unit | None) -> _Cutting:
+    """Paragraphs, lines or sentences. Headings and rules keep their places."""
+    set_aside = _around(text, *_extent(text, layout))
+    bounds = book_bounds(layout.blocks)
+    fixed = {i: what for i in bounds if (what := _fixture(layout, i))}
+    if len(fixed) == len(bounds):
+        fixed = {}
+    set_aside += [SetAside(what, layout.blocks[i].text.strip()) for i, what in fixed.items()]
+    spans = [_unindented(text, layout.spans[i]) for i in bounds if i not in fixed]
+    texts = strip_labels([text[start:end] for start, end in spans])
+    if len(spans) > 1 and (unit != "sentence" or layout.is_list):
+        guess = guess_unit(texts)
+        if unit != "sentence" or guess == "sentence":
+            pieces = [
+                Piece(body, label=text[start : end - len(body)].strip(" \t.:()[]"))
+                for body, (start, end) in zip(texts, spans, strict=True)
+            ]
+            return _Cutting(unit or guess, pieces, spans, set_aside)
+    cutting = _Cutting("paragraph", [Piece(text[a:b]) for a, b in spans], spans, set_aside)
+    if unit == "paragraph":
+        return cutting
+    spans = [(at + a, at + b) for at, end in spans for a, b in sentence_spans(text[at:end])]
+    pieces = [Piece(text[start:end]) for start, end in spans]
+    return replace(cutting, unit="sentence", pieces=pieces, spans=spans)
+
+
+def _fixture(layout: Layout, index: int) -> str:
+    block = layout.blocks[index]
+    if is_filler(block):
+        is_rule = re.fullmatch(r"[-*_=~#•·—–⁂\s]+", block.text)
+        return "rule" if is_rule else ""
+    heading = read_heading(block)
+    if heading and heading.kind in ("chapter", "part") and not ends_sentence(heading.title):
+        return "heading"
+    if heading and heading.kind == "numeral" and not heading.title and heading.form != "words":
+        return "heading"
+    # A line that stands over a list, or over a single paragraph, is its title or instruction.
+    below = layout.blocks[1:]
+    if index == 0 and below and below[0].space_above and len(block.text) < 100:
+        is_one_run = not any(other.space_above for other in below[1:])
+        is_open = block.text.endswith(":") or not ends_sentence(block.text)
+        if is_one_run and is_open and ends_sentence(below[-1].text):
+            return "title"
+    return ""
+
+
+def _unindented(text: str, span: Span) -> Span:
+    return span[1] - len(text[slice(*span)].lstrip()), span[1]

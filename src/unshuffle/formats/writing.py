@@ -1,0 +1,207 @@
+"""Writing results: whole or not at all, and never over an input."""
+
+import errno
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from unshuffle.errors import UnshuffleError
+from unshuffle.formats.archives import COMPRESSORS, compress, make_zip
+from unshuffle.formats.conversions import CONVERTERS, PIECE_FILE, convert, piece_files, with_title
+from unshuffle.formats.document import Document, Source
+from unshuffle.formats.files import STANDARD_INPUT
+from unshuffle.formats.kinds import KIND_OF_SUFFIX, suffix_of
+
+Content = bytes | list[Source]  # a file, or the files of a folder
+Inputs = Sequence[Path | Source]
+
+_SAME_SUFFIX = {
+    ".text": ".txt",
+    ".markdown": ".md",
+    ".mdown": ".md",
+    ".htm": ".html",
+    ".xhtml": ".html",
+    ".ndjson": ".jsonl",
+    ".tif": ".tiff",
+    ".jpg": ".jpeg",
+}
+_NEVER_WRITTEN = (".doc", ".odt", ".rtf", ".xls", ".xlsx", ".mobi", ".tar")
+_FILE_MANAGER_NOTES = (".DS_Store", "Thumbs.db", "desktop.ini")
+
+
+def write(
+    document: Document, order: Sequence[int], path: Path, *, inputs: Inputs, force: bool
+) -> None:
+    """Write the document in this order, as the kind of file or folder that `path` names."""
+    write_whole(path, content_for(document, order, path), inputs=inputs, force=force)
+
+
+def names_a_folder(path: Path) -> bool:
+    suffix = suffix_of(path.name)
+    return os.path.isdir(path) or (suffix not in KIND_OF_SUFFIX and suffix not in _NEVER_WRITTEN)
+
+
+def is_own_kind(document: Document, path: Path) -> bool:
+    """Whether `path` names the kind of file that the document came from, compressed or not."""
+    name = path.stem if suffix_of(path.name) in COMPRESSORS else path.name
+    own, asked = (_SAME_SUFFIX.get(x, x) for x in (document.suffix, suffix_of(name)))
+    return bool(own) and own == asked and not os.path.isdir(path)
+
+
+def content_for(document: Document, order: Sequence[int], path: Path) -> Content:
+    if sorted(order) != list(range(len(document.pieces))):
+        raise UnshuffleError("The order must name each piece exactly once.")
+    pieces = [document.pieces[i] for i in order]
+    suffix = "" if os.path.isdir(path) else suffix_of(path.name)
+    if suffix in COMPRESSORS:
+        inner = path.with_suffix("")
+        if not inner.suffix:
+            inner = inner.with_suffix(document.suffix or ".txt")
+        content = content_for(document, order, inner)
+        if isinstance(content, list):
+            raise UnshuffleError(f"{path} cannot hold a folder. Name it to end in .zip.")
+        return compress(content, suffix)
+    if suffix == ".zip" or not suffix or (names_a_folder(path) and not document.suffix):
+        files = None if document.suffix else document.render(order)
+        if not isinstance(files, list):
+            files = piece_files([with_title(piece) for piece in pieces])
+        return make_zip(files) if suffix == ".zip" else files
+    if is_own_kind(document, path) or names_a_folder(path):
+        return document.render(order)
+    suffix = _SAME_SUFFIX.get(suffix, suffix)
+    if suffix in CONVERTERS:
+        return convert(pieces, document.unit, suffix)
+    choices = ", ".join(dict.fromkeys([document.suffix or ".zip", *CONVERTERS]))
+    origin = f"a {document.suffix} file" if document.suffix else "a folder"
+    raise UnshuffleError(
+        f"Cannot make {path.name} from {origin}. "
+        f"Name the output to end in one of {choices}, or with no extension for a folder."
+    )
+
+
+def check_destination(path: Path, *, inputs: Inputs, force: bool) -> None:
+    """Raise if nothing may be written to `path`. Worth calling before any long work."""
+    try:
+        target = path.resolve()
+        for given in inputs:
+            if isinstance(given, Path) and given != STANDARD_INPUT and given.exists():
+                _refuse_overlap(path, target, given)
+        if not target.exists():
+            return
+        if not (target.is_file() or target.is_dir()):
+            raise UnshuffleError(f"{path} is not an ordinary file. Name a file or folder to write.")
+        if target.samefile("."):
+            raise UnshuffleError(f"{path} is the current folder. Name a new folder to write.")
+        if not force and not (target.is_dir() and not any(target.iterdir())):
+            raise UnshuffleError(f"{path} already exists. Add --force to replace it.")
+    except (OSError, RuntimeError) as error:  # a loop of links is a RuntimeError
+        raise _unwritable(path, error) from None
+
+
+def _refuse_overlap(path: Path, target: Path, given: Path) -> None:
+    def holds(outer: Path, inner: Path) -> bool:
+        return outer.exists() and any(p.exists() and p.samefile(outer) for p in inner.parents)
+
+    if target.exists() and target.samefile(given):
+        problem = "is an input, and inputs are never overwritten"
+    elif holds(given, target):
+        problem = f"is inside the input folder {given}"
+    elif holds(target, given.resolve()):
+        problem = f"holds the input {given}"
+    elif given.is_dir() and any(p.is_symlink() and p.resolve() == target for p in given.iterdir()):
+        problem = f"is linked from the input folder {given}"
+    else:
+        return
+    raise UnshuffleError(f"{path} {problem}. Name another output.")
+
+
+def write_whole(path: Path, content: Content, *, inputs: Inputs, force: bool) -> None:
+    write_together({path: content}, inputs=inputs, force=force)
+
+
+def write_together(outputs: dict[Path, Content], *, inputs: Inputs, force: bool) -> None:
+    """Put no output in place until all of them are safely on the disk."""
+    for path, content in outputs.items():
+        check_destination(path, inputs=inputs, force=force)
+    stages: dict[Path, Path] = {}
+    try:
+        for path, content in outputs.items():
+            _refuse_unrelated(path, content)
+            folder = path.resolve().parent
+            folder.mkdir(parents=True, exist_ok=True)
+            stages[path] = Path(tempfile.mkdtemp(prefix=".unshuffle-", dir=folder))
+            _stage(stages[path] / "new", content)
+        for path, stage in stages.items():
+            _move_into_place(stage, path.resolve())
+    except OSError as error:
+        raise _unwritable(path, error) from None
+    finally:
+        for stage in stages.values():
+            shutil.rmtree(stage, ignore_errors=True)
+
+
+def _refuse_unrelated(path: Path, content: Content) -> None:
+    """--force replaces an earlier result, not whatever happens to have the name."""
+    if not path.exists():
+        return
+    if path.is_dir() != isinstance(content, list):
+        found, wanted = ("folder", "file") if path.is_dir() else ("file", "folder")
+        raise UnshuffleError(f"{path} is a {found}, and the output is a {wanted}. Name another.")
+    if isinstance(content, bytes):
+        return
+    ours = {_unnumbered(file.name) for file in content}
+    for entry in path.iterdir():
+        name = _unnumbered(entry.name)
+        is_ours = name in ours or PIECE_FILE.fullmatch(name.removeprefix("#"))
+        if not entry.is_file() or not (is_ours or entry.name in _FILE_MANAGER_NOTES):
+            raise UnshuffleError(
+                f"{path} holds {entry.name}, which is no part of this output, so even --force "
+                "will not replace it. Name a new or empty folder."
+            )
+
+
+def _unnumbered(name: str) -> str:
+    return re.sub(r"^\d+[-_ ]", "#", name)
+
+
+def _stage(path: Path, content: Content) -> None:
+    if isinstance(content, bytes):
+        with path.open("xb") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        return
+    path.mkdir()
+    made = path.stat().st_mtime_ns
+    for file in content:
+        if Path(file.name).name != file.name or file.name in ("", "..") or "\\" in file.name:
+            raise UnshuffleError(f"{file.name!r} is not a plain file name. Rename it.")
+        with (path / file.name).open("xb") as stream:
+            stream.write(file.data)
+        os.utime(path / file.name, ns=(made, made))
+
+
+def _move_into_place(stage: Path, target: Path) -> None:
+    if target.exists():
+        shutil.copymode(target, stage / "new")
+    if not target.is_dir():
+        os.replace(stage / "new", target)
+        return
+    os.replace(target, stage / "old")
+    try:
+        os.replace(stage / "new", target)
+    except BaseException:
+        os.replace(stage / "old", target)
+        raise
+
+
+def _unwritable(path: Path, error: Exception) -> UnshuffleError:
+    if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+        return UnshuffleError(
+            f"The disk is full, so {path} was not written. Free some space, or write elsewhere."
+        )
+    reason = getattr(error, "strerror", None) or error
+    return UnshuffleError(f"Cannot write {path}: {reason}. Check the path and its permissions.")
