@@ -1,6 +1,45 @@
-"""Put shuffled text back in order."""
+"""Put shuffled text back in order.
+
+    result = unshuffle.order(["She poured the tea.", "She lit the stove.", "The kettle boiled."])
+    result.texts
+"""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING
 
 from unshuffle.errors import UnshuffleError, UnshuffleWarning
+from unshuffle.pieces import Piece
 from unshuffle.version import __version__
 
-__all__ = ["UnshuffleError", "UnshuffleWarning", "__version__"]
+__all__ = [
+    "Ordering",
+    "Piece",
+    "UnshuffleError",
+    "UnshuffleWarning",
+    "__version__",
+    "order",
+    "order_many",
+    "split",
+]
+
+if TYPE_CHECKING:
+    from unshuffle.ordering.many import order_many
+    from unshuffle.ordering.one import order
+    from unshuffle.ordering.result import Ordering
+    from unshuffle.splitting import split
+else:
+    # Imported on first use, so that `import unshuffle` does not load even NumPy.
+    _HOMES = {
+        "Ordering": "unshuffle.ordering.result",
+        "order": "unshuffle.ordering.one",
+        "order_many": "unshuffle.ordering.many",
+        "split": "unshuffle.splitting",
+    }
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module 'unshuffle' has no attribute {name!r}")
+        return getattr(_import_module(_HOMES[name]), name)
+
+    def __dir__():
+        return __all__

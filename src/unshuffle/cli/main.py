@@ -33,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     try:
         with warnings.catch_warnings():
-            warnings.simplefilter("always", UnshuffleWarning)
+            warnings.simplefilter("default", UnshuffleWarning)
             warnings.showwarning = _show_warning
             return _run(sys.argv[1:] if argv is None else argv)
     except UnshuffleError as error:

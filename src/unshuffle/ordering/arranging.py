@@ -1,0 +1,125 @@
+"""Evidence and constraints into an ordering. No model is run, so it can be done again at will."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from unshuffle.ordering.result import Ordering
+from unshuffle.ordering.weighing import Weighed
+from unshuffle.solve import Constraints, Marginals, Solution, solve
+from unshuffle.solve.feasibility import check_constraints
+
+_MOST_NAMED = 8
+
+
+def arrange(weighed: Weighed, constraints: Constraints, seed: int = 0) -> Ordering:
+    """`constraints`, and any ConstraintError, number the pieces as they were given."""
+    count = len(weighed.pieces)
+    check_constraints(constraints, count)
+    canonical = {index: piece for piece, index in enumerate(weighed.indices)}
+    own = constraints.renumber(canonical)
+    solution, notes = _solved(weighed, own, [canonical[i] for i in range(count)], seed)
+
+    reading = _Reading(weighed, solution.marginals, named=own.pieces())
+    orders = [(solution.order, solution.score), *solution.alternatives]
+    # Orders that only exchange copies are the same answer.
+    distinct: dict[tuple[int, ...], Ordering] = {}
+    for order, score in orders:
+        distinct.setdefault(reading.wording(order), reading.ordering(order, score))
+    best, *alternatives = distinct.values()
+    return replace(best, alternatives=alternatives, notes=[*weighed.notes, *notes])
+
+
+def _solved(
+    weighed: Weighed, constraints: Constraints, given: Sequence[int], seed: int
+) -> tuple[Solution, Sequence[str]]:
+    pieces = weighed.pieces
+    if weighed.unit == "page":
+        from unshuffle.stacks import order_stack
+
+        stack = order_stack(
+            pieces, weighed.evidence, given=given, constraints=constraints, seed=seed
+        )
+        return stack.solution, stack.notes
+
+    named = constraints.pieces()
+    empty = [
+        pieces[piece].label or f"piece {index + 1}"
+        for index, piece in enumerate(given)
+        if not pieces[piece].text and piece not in named
+    ]
+    # Empty pieces would only slow the solver, unless constraints count them among the positions.
+    solved = len(pieces) if constraints else len(pieces) - len(empty)
+    solution = solve(weighed.evidence.take(range(solved)), constraints, seed)
+    if not empty:
+        return solution, []
+    more = f" and {len(empty) - _MOST_NAMED} more" if len(empty) > _MOST_NAMED else ""
+    where = "as late as the constraints allow" if constraints else "last"
+    return solution, [f"Empty, and so put {where}: {', '.join(empty[:_MOST_NAMED])}{more}."]
+
+
+class _Reading:
+    """Turns the solver's orders, in canonical numbers, into orderings of the texts as given."""
+
+    def __init__(self, weighed: Weighed, marginals: Marginals, named: set[int]) -> None:
+        self.weighed = weighed
+        self.marginals = marginals
+        pieces = weighed.pieces
+        # The solver shares a place's chance among identical pieces, though any of them is right.
+        groups = defaultdict(list)
+        for index, piece in enumerate(pieces):
+            groups[piece.text, piece.printed_number].append(index)
+        self.copies = [groups[piece.text, piece.printed_number] for piece in pieces]
+        # A stack of pages has its own ways to place blank pages and copies.
+        self.free = set() if weighed.unit == "page" else set(range(len(pieces))) - named
+        self.unplaced = {index for index in self.free if not pieces[index].text}
+
+    def wording(self, order: Sequence[int]) -> tuple[int, ...]:
+        """The order, with every copy of a piece under one number."""
+        return tuple(self.copies[piece][0] for piece in order)
+
+    def ordering(self, solved: Sequence[int], score: float) -> Ordering:
+        count = len(self.copies)
+        order = self._with_copies_in_turn([*solved, *range(len(solved), count)])
+        made = Counter(pairwise(self.wording(order)))
+        chances = {
+            (a, b): self._join(a, b) / times
+            for (a, b), times in made.items()
+            if max(a, b) < len(solved)
+        }
+        joins = [
+            1 / count if self.unplaced & {a, b} else chances[self.copies[a][0], self.copies[b][0]]
+            for a, b in pairwise(order)
+        ]
+        positions = [
+            1 / count if piece in self.unplaced else self._position(piece, place)
+            for place, piece in enumerate(order)
+        ]
+        indices = [self.weighed.indices[piece] for piece in order]
+        return Ordering(
+            order=indices,
+            texts=[self.weighed.texts[index] for index in indices],
+            joins=[min(chance, 1.0) for chance in joins],
+            positions=[min(chance, 1.0) for chance in positions],
+            unit=self.weighed.unit,
+            score=score,
+        )
+
+    def _with_copies_in_turn(self, order: Sequence[int]) -> list[int]:
+        """Copies that no constraint names fill their places in canonical order."""
+        waiting = {
+            group[0]: iter([piece for piece in group if piece in self.free])
+            for index, group in enumerate(self.copies)
+            if index == group[0]
+        }
+        return [next(waiting[self.copies[p][0]]) if p in self.free else p for p in order]
+
+    def _join(self, a: int, b: int) -> float:
+        """How many times a copy of `b` is expected to follow a copy of `a`."""
+        return float(self.marginals.next[np.ix_(self.copies[a], self.copies[b])].sum())
+
+    def _position(self, piece: int, place: int) -> float:
+        return float(self.marginals.position[self.copies[piece], place].sum())

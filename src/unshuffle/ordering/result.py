@@ -1,0 +1,38 @@
+"""What ordering gives back."""
+
+from dataclasses import dataclass, field
+
+from unshuffle.present.harmless import one_line
+from unshuffle.units import Unit
+
+
+@dataclass(frozen=True)
+class Ordering:
+    """An order of the pieces, with its confidence. Every list is in reading order."""
+
+    order: list[int]  # indices into the texts that were given
+    texts: list[str] = field(repr=False)  # the same strings, untouched
+    joins: list[float]  # for each pair of neighbours, the chance that it is right
+    positions: list[float] = field(repr=False)  # for each piece, the chance that it belongs there
+    unit: Unit
+    score: float = field(repr=False)  # a log-weight: between orders, a difference is the log odds
+    alternatives: list["Ordering"] = field(default_factory=list, repr=False)  # best first
+    notes: list[str] = field(default_factory=list)  # for people, so they count from 1
+
+    def __str__(self) -> str:
+        width = len(str(len(self.order)))
+        lines = [f"{counted(len(self.order), self.unit)}, with the chance of each join"]
+        for place, text in enumerate(self.texts):
+            if place:
+                lines.append(f"{'':{width}}  | {percent(self.joins[place - 1])}")
+            lines.append(f"{place + 1:{width}}. {one_line(text, 76 - width)}")
+        return "\n".join([*lines, *(f"Note: {one_line(note, len(note))}" for note in self.notes)])
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def percent(chance: float) -> str:
+    """Rounded down, so that nothing looks surer than it is."""
+    return f"{int(chance * 100 + 1e-9)}%"
