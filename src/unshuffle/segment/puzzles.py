@@ -18,7 +18,7 @@ from unshuffle.segment.puzzles_rubric import find_options, find_prompt, is_instr
 
 _BLANK_LINE = re.compile(r"(?>\r\n|[\r\n])[^\S\r\n]*+[\r\n]")
 _SENTENCE_END = re.compile(r"[.!?:;…][\"'”’)]*$")
-_INITIAL_OR_TITLE = re.compile(r"\b(?:[A-Z]|Mrs?|Ms|Dr|St|Prof|Figs?|No|Eq)\.$")
+_INITIAL_OR_TITLE = re.compile(r"\b(?:(?<!and )[A-Z]|Mrs?|Ms|Dr|St|Prof|Figs?|No|Eq)\.$")
 _COMMON_OPENING = re.compile(
     r"(?:[^A-Z]|(?:An?|And|After|As|At|But|Finally|First|For|He|Her|His|However|I|If|In|It|Later"
     r"|My|Next|On|One|She|So|That|The|Then|There|These|They|This|We|When|You)\b(?!\.))"
@@ -40,16 +40,17 @@ class Puzzle:
 def find_puzzle(text: str) -> Puzzle | None:
     """The puzzle that `text` is. Prose that merely holds a list is not one."""
     labels = find_labels(text)
+    if sum(_opens_sentence(text, x) or _is_unmistakable(text, x) for x in labels) < 2:
+        return None
     end = find_options(text, labels)
     labels = [label for label in labels if label.start < end]
     puzzles = (_assemble(text, chain, labels, end) for chain in _chains(text, labels))
-    return max(filter(None, puzzles), key=lambda puzzle: len(puzzle.pieces), default=None)
+    return max(filter(None, puzzles), key=_likelihood, default=None)
 
 
 def strip_labels(texts: Sequence[str]) -> list[str]:
     """The texts without their labels if all are labelled, in any order; otherwise as they are."""
-    labels = list(takewhile(bool, map(opening_label, texts)))
-    found = [label for label in labels if label]
+    found = [label for text in texts if (label := opening_label(text))]
     if len(found) < max(len(texts), 2):
         return list(texts)
     bodies = [text[label.end :] for text, label in zip(texts, found, strict=True)]
@@ -62,6 +63,13 @@ def strip_labels(texts: Sequence[str]) -> list[str]:
         is_bracketed or is_framed or is_whole_series(names)
     )
     return bodies if is_labelled and not _could_be_words(found, bodies) else list(texts)
+
+
+def _likelihood(puzzle: Puzzle) -> tuple[int, bool, bool]:
+    """Of two readings, one may have taken a label in the instruction for the first piece."""
+    names = [piece.label for piece in puzzle.pieces]
+    counts_up = any(names == series[: len(names)] for series in SERIES)
+    return len(names), counts_up, not is_instruction(puzzle.pieces[0].text)
 
 
 def _could_be_words(labels: Sequence[Label], bodies: Sequence[str]) -> bool:
@@ -84,7 +92,7 @@ def _chains(text: str, labels: Sequence[Label]) -> Iterator[list[Label]]:
             names = set(series)
             for is_marked in (True, False):
                 own = [x for x in placed if x.name in names and bool(x.mark) == is_marked]
-                for skipped in reversed(range(min(len(own), _FALSE_STARTS + 1))):
+                for skipped in range(min(len(own), _FALSE_STARTS + 1)):
                     earliest = {label.name: label for label in reversed(own[skipped:])}
                     chain = [earliest[name] for name in takewhile(earliest.__contains__, series)]
                     has_gap = not earliest.keys().isdisjoint(series[len(chain) : len(chain) + 2])
@@ -113,6 +121,8 @@ def _assemble(text: str, chain: list[Label], labels: Sequence[Label], end: int) 
     # Numbered sections of several paragraphs are a document, not a puzzle.
     if any(map(_BLANK_LINE.search, bodies)) or _could_be_words(chain, bodies):
         return None
+    if len(_repeated_names(text, chain, labels, end)) > 1:  # speakers, who take turns
+        return None
     labelled = list(zip(chain, bodies, strict=True))
     return Puzzle(
         pieces=[Piece(body, label=label.name) for label, body in labelled],
@@ -122,6 +132,19 @@ def _assemble(text: str, chain: list[Label], labels: Sequence[Label], end: int) 
         instruction=instruction,
         options=text[end:].strip(),
     )
+
+
+def _repeated_names(
+    text: str, chain: Sequence[Label], labels: Sequence[Label], end: int
+) -> set[str]:
+    chosen = {(label.name, label.mark): label for label in chain}
+    return {
+        label.name
+        for label in labels
+        if label.start < end
+        and chosen.get((label.name, label.mark), label) is not label
+        and _opens_line(text, label)
+    }
 
 
 def _find_frame(
@@ -165,11 +188,15 @@ def _opens_line(text: str, label: Label) -> bool:
 
 
 def _opens_sentence(text: str, label: Label) -> bool:
-    before = _text_before(text, label).rstrip()[-6:]
-    could_be_initial = label.mark in (".", "") and _INITIAL_OR_TITLE.search(before)
+    before = _text_before(text, label).rstrip()[-8:]
+    could_be_initial = (
+        label.mark in (".", "")
+        and _INITIAL_OR_TITLE.search(before)
+        and not _COMMON_OPENING.match(text, label.end)
+    )
     return _opens_line(text, label) or bool(_SENTENCE_END.search(before) and not could_be_initial)
 
 
 def _is_unmistakable(text: str, label: Label) -> bool:
     """Parts of one sentence have no full stops between them."""
-    return label.mark.endswith((")", ":")) or (label.name in "PQRS" and bool(label.name))
+    return label.mark.endswith((")", ":")) or label.name in ("P", "Q", "R", "S")

@@ -23,7 +23,7 @@ _OPTIONS_HEADING = re.compile(
 _ASKS_FOR_ORDER = re.compile(r"\b(?:order|sequence|arrangement|options?|answer)\b", re.IGNORECASE)
 _NEXT_OPTION = re.compile(r"[\r\n]|\s\(?\w[.)]\s|\s[(\[]\w[)\]]")
 _SEPARATOR = re.compile(r"[\s,;.>→–—()-]+")
-_LINE = re.compile(r"[^\r\n]+")
+_CLAUSE = re.compile(r"[^\r\n.!?]+[.!?]*")
 _LONGEST_OPTION = 60
 
 
@@ -45,13 +45,15 @@ def find_prompt(text: str, start: int, end: int) -> int:
     has_options = end < len(text)
     if heading := _OPTIONS_HEADING.search(text, start + 1, end):
         end = heading.start()
-    for line in list(_LINE.finditer(text, start, end))[1:]:
-        words = line[0].strip()
-        is_prompt = has_options or words.endswith((":", "?"))
-        if _is_an_order(words) or (
-            is_prompt and words[:1].isupper() and _ASKS_FOR_ORDER.search(words)
-        ):
-            return line.start()
+    for clause in list(_CLAUSE.finditer(text, start, end))[1:]:
+        words = clause[0].strip()
+        opens_line = text[clause.start() - 1] in "\r\n"
+        asks = words.endswith((":", "?"))
+        is_prompt = (is_instruction(words) and (opens_line or asks or has_options)) or (
+            opens_line and asks and _ASKS_FOR_ORDER.search(words)
+        )
+        if (is_prompt and words[0].isupper()) or (opens_line and _is_an_order(words)):
+            return clause.start()
     return end
 
 

@@ -1,16 +1,17 @@
 """Telling a speech tag ("Odile asked") from the start of the next sentence."""
 
+# ruff: noqa: SIM905  (word lists read best as words)
+
 import re
 
 _VERBS = """
-    add admit agree announce answer ask bark bawl beg begin bellow blurt boom breathe call
+    add admit agree announce answer ask bark bawl beg begin bellow blurt boom breathe burst call
     challenge chime chorus command complain conclude continue counter croak cry declare demand
-    drawl echo ejaculate enquire entreat exclaim explain falter gasp groan growl grumble hiss
+    direct drawl echo ejaculate enquire entreat exclaim explain falter gasp groan growl grumble hiss
     holler howl implore inquire insist interject interpose interrupt moan mumble murmur muse mutter
-    object observe offer order pant persist plead prompt protest pursue query question rejoin
-    remark repeat reply respond retort roar say scream shout shriek snap snarl sneer sob splutter
-    squeal stammer stutter suggest tell think thunder urge venture wail warn whimper whisper wonder
-    yell
+    object observe offer order pant persist plead prompt protest pursue query question rejoin remark
+    repeat reply respond retort roar say scream shout shriek snap snarl sneer sob splutter squeal
+    stammer stutter suggest tell think thunder urge venture wail warn whimper whisper wonder yell
 """.split()
 _IRREGULAR_PAST = "said told thought began snapped begged sobbed".split()
 _FORMS = frozenset(

@@ -4,6 +4,8 @@ sentencex judges each full stop from the few words around it, with quotes taken 
 passage it would never cut inside a quotation, and its answer would depend on the style of quote.
 """
 
+# ruff: noqa: SIM905  (word lists read best as words)
+
 import re
 from collections.abc import Iterator
 from itertools import cycle
@@ -18,7 +20,7 @@ _STOP = re.compile(
     (?=[-—.!?…‼⁇⁈⁉।॥؟۔։።。！？])  # lets the search skip ahead
     (?: (?P<wide>[。！？]++) (?P<wide_closers>[”’」』）》】]*+)
       | (?P<mark> [.!?…‼⁇⁈⁉।॥؟۔։።]++ (?:\ [.…]++(?![\w.]))*+ | (?:--|—)(?=[{_QUOTES}]) )
-        (?P<closers> (?: [{_QUOTES})\]}}_*] | \ (?:[»›”]|'')(?!\w) )*+ )
+        (?P<closers> (?: [{_QUOTES})\]}}_*$] | \ (?:[»›”]|'')(?!\w) )*+ )
         (?P<note> (?: \[[\d ,;–-]++\] | \[[a-z ]{{1,20}}\] | [⁰¹²³⁴-⁹†‡] )*+ )
     )
     """,
@@ -26,6 +28,7 @@ _STOP = re.compile(
 )
 _WORD = re.compile(r"[^\W_]+")
 _OPENING = re.compile(r"(?![,;:!?)\]])(?P<lead>[\W_]{0,12}+)(?P<word>[^\W_]{1,40}\.?)")
+_LOST_SPACE = re.compile(r" [a-z]{3,}\.(?=[A-Z][a-z]*,? )")
 _BRACKET = re.compile(r"[()\[\]]")
 _QUOTE = re.compile(f"[{_QUOTES}]")
 _AROUND_WORDS = re.compile(rf"[{_QUOTES}()\[\]{{}}_*`]")
@@ -33,7 +36,6 @@ _LONGEST_ASIDE = 200
 _CONTEXT = 80
 
 _ITEM_NUMBER = re.compile(r"\W{0,3}(?:\d{1,3}(?:\.\d{1,3})*|[A-Za-z]|[ivx]{2,4}|[IVX]{2,4})")
-_INLINE_ITEM_NUMBER = re.compile(r"(?:: 1|; \d{1,2})$")
 _NUMBER = re.compile(r"\d|(?:[IVX]{2,}|[B-HJ-Z]\d*)\b")
 _BEFORE_NUMBERS = frozenset(
     """
@@ -43,7 +45,7 @@ _BEFORE_NUMBERS = frozenset(
 )
 _NEVER_LAST = frozenset("cf e.g i.e viz vs w.r.t mme mlle messrs".split())
 _BEFORE_LOWER_CASE = re.compile(
-    r"(?:\w{1,2}\.)+\w{1,2}|[^\Waeiouy\d]+|\w|approx|resp|incl|esp|etc|var|ibid|al|eg|ie|oz|min|max"
+    r"(?:\w{1,2}\.)+\w{1,2}|[^\Waeiouy\d]+|\w|approx|resp|incl|esp|etc|var|ibid|et|al|etal|sp|eg|ie|oz|min|max"
 )
 
 
@@ -55,11 +57,13 @@ def sentence_ends(passage: str) -> Iterator[int]:
         return
     in_aside = _find_asides(passage)
     is_cased = not passage.islower()
+    lost_spaces = {found.end() for found in _LOST_SPACE.finditer(passage)}  # "the end.Next came"
     start, word_start = 0, first_word.start()
     for stop in _STOP.finditer(passage):
         end = stop.end()
         is_spaced = passage.startswith(" ", end)
-        if stop.start() < word_start or in_aside[end] or not (is_spaced or stop["wide"]):
+        is_between_words = is_spaced or stop["wide"] or end in lost_spaces
+        if stop.start() < word_start or in_aside[end] or not is_between_words:
             continue
         opening = _OPENING.match(passage, end + is_spaced)
         if opening and _ends_sentence(stop, opening, start, is_cased):
@@ -75,9 +79,12 @@ def _ends_sentence(stop: re.Match[str], opening: re.Match[str], start: int, is_c
 
     mark, closers, word = stop["mark"], stop["closers"], opening["word"]
     runs_on = word.islower() and (is_cased or bool(closers))
+    if closers and opening["lead"] == "(" and word[0].isdigit():  # "Oklahoma!" (1955)
+        return False
     if mark == ".":
         before = passage[max(start, stop.start() - _CONTEXT) : stop.start()]
-        return not (runs_on and closers) and _is_full_stop(before, word, runs_on)
+        is_held = runs_on if closers else _ends_in_item_number(before)
+        return not is_held and _is_full_stop(before, word, runs_on)
     if runs_on:
         return False
     if _QUOTE.search(closers):
@@ -89,9 +96,14 @@ def _ends_sentence(stop: re.Match[str], opening: re.Match[str], start: int, is_c
     return True
 
 
+def _ends_in_item_number(before: str) -> bool:
+    last = before.rpartition(" ")[2]
+    if last.isdecimal() and (before.endswith(": 1") or f" {int(last) - 1}. " in f" {before}"):
+        return True
+    return _ITEM_NUMBER.fullmatch(before) is not None
+
+
 def _is_full_stop(before: str, next_word: str, runs_on: bool) -> bool:
-    if _ITEM_NUMBER.fullmatch(before) or _INLINE_ITEM_NUMBER.search(before[-4:]):
-        return False
     if before.endswith((" ", ")", "]", "}", "$", *_QUOTES)):  # no abbreviation ends so
         return True
     words = _AROUND_WORDS.sub("", " ".join(before.rsplit(" ", 3)[-3:]))
