@@ -12,15 +12,12 @@ Row = dict[str, Any]
 
 
 def read_rows(path: Path) -> Iterator[Row]:
-    opener = lzma.open if path.suffix == ".xz" else open
-    with opener(path, "rt", encoding="utf-8") as lines:
-        for line in lines:
-            yield json.loads(line)
+    return (row for _, row in read_numbered_rows(path))
 
 
 def read_split(folder: Path, split: str) -> Iterator[Row]:
     """The rows of `train.jsonl`, `train-00.jsonl.xz` and so on, in the order of their names."""
-    paths = sorted(folder.glob(f"{split}*.jsonl*"))
+    paths = sorted([*folder.glob(f"{split}*.jsonl"), *folder.glob(f"{split}*.jsonl.xz")])
     if not paths:
         raise UnshuffleError(
             f"{folder} has no {split}*.jsonl or {split}*.jsonl.xz. "
@@ -28,3 +25,33 @@ def read_split(folder: Path, split: str) -> Iterator[Row]:
         )
     for path in paths:
         yield from read_rows(path)
+
+
+def read_numbered_rows(path: Path) -> Iterator[tuple[int, Row]]:
+    """Each row with the number of its line, from 1. Blank lines are passed over."""
+    try:
+        with lzma.open(path) if path.suffix == ".xz" else path.open("rb") as lines:
+            for number, line in enumerate(lines, 1):
+                if line.strip():
+                    yield number, _parse(line, f"{path}, line {number}")
+    except (lzma.LZMAError, EOFError) as error:
+        raise UnshuffleError(
+            f"{path} is cut short, damaged or not an xz file. Make or fetch it again."
+        ) from error
+    except OSError as error:
+        raise UnshuffleError(
+            f"Cannot read {path}: {error.strerror or error}. Name a .jsonl or .jsonl.xz file."
+        ) from error
+
+
+def _parse(line: bytes, place: str) -> Row:
+    remedy = "Each line must hold one JSON object, in UTF-8."
+    try:
+        row = json.loads(line.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise UnshuffleError(f"{place} is not UTF-8 text. {remedy}") from error
+    except (ValueError, RecursionError) as error:
+        raise UnshuffleError(f"{place} is not valid JSON. {remedy}") from error
+    if not isinstance(row, dict):
+        raise UnshuffleError(f"{place} is not an object. {remedy}")
+    return row
