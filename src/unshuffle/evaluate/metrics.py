@@ -53,7 +53,7 @@ def score(predicted: Pieces, truth: Pieces) -> dict[str, float]:
         "first": float(in_place[0]),
         "last": float(in_place[-1]),
         "neighbours_joined": neighbours_kept,
-        "lcs": _longest_rise([p for piece in predicted for p in places[piece][::-1]]) / count,
+        "lcs": longest_rise([p for piece in predicted for p in places[piece][::-1]]) / count,
         "rouge_s": pairs_kept,
         "rouge_2": neighbours_kept,
         "rouge_3": _share_of_runs_kept(predicted, truth, 3),
@@ -82,7 +82,8 @@ def _runs(pieces: Pieces, length: int) -> list[tuple[Hashable, ...]]:
     return [tuple(pieces[start : start + length]) for start in range(len(pieces) - length + 1)]
 
 
-def _longest_rise(values: Sequence[int]) -> int:
+def longest_rise(values: Sequence[int]) -> int:
+    """The length of the longest rising subsequence."""
     lowest_ends: list[int] = []
     for value in values:
         length = bisect_left(lowest_ends, value)

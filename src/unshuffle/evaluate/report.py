@@ -1,0 +1,68 @@
+"""Results as plain-text tables."""
+
+from collections.abc import Sequence
+
+from unshuffle.evaluate.calibration import CALIBRATION
+from unshuffle.evaluate.intervals import Estimate
+from unshuffle.evaluate.metrics import METRICS
+from unshuffle.evaluate.results import Band, Results
+
+_BAND_COLUMNS = {
+    "tau": "tau",
+    "spearman": "Spearman",
+    "exact": "exact",
+    "accuracy": "in place",
+    "neighbours_joined": "joined",
+    "lcs": "LCS",
+}
+
+
+def report_lines(results: Results) -> list[str]:
+    metrics = [
+        [title, *_with_interval(results["metrics"][name]), _figure(results["random"][name])]
+        for name, title in METRICS.items()
+    ]
+    lines = [_overview(results), "", *_table(["", "mean", "95% interval", "random"], metrics)]
+    if calibration := results["calibration"]:
+        joins = [[title, *_with_interval(calibration[name])] for name, title in CALIBRATION.items()]
+        lines += ["", *_table(["confidence in joins", "value", "95% interval"], joins)]
+    bands = [_band_row(band) for band in results["by_length"]]
+    lines += ["", *_table([f"{results['unit']}s", "texts", *_BAND_COLUMNS.values()], bands)]
+    return [*lines, "", results["signature"]]
+
+
+def _overview(results: Results) -> str:
+    length = f"{results['mean_pieces']:.1f} {results['unit']}s"
+    facts = [f"Texts: {results['texts']:,}, of {length} on average."]
+    if results["skipped"]:
+        facts.append(f"Skipped, with under two pieces: {results['skipped']:,}.")
+    if speed := results["texts_per_second"]:
+        facts.append(f"Texts a second: {speed:,.2f}.")
+    return " ".join(facts)
+
+
+def _band_row(band: Band) -> list[str]:
+    fewest, most = band["fewest_pieces"], band["most_pieces"]
+    return [
+        f"{fewest}" if fewest == most else f"{fewest}-{most}",
+        f"{band['texts']:,}",
+        *(_figure(band["metrics"][name]["value"]) for name in _BAND_COLUMNS),
+    ]
+
+
+def _with_interval(estimate: Estimate) -> list[str]:
+    low, high = estimate["low"], estimate["high"]
+    interval = "-" if low is None else f"{_figure(low)} to {_figure(high)}"
+    return [_figure(estimate["value"]), interval]
+
+
+def _figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:z.3f}"
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    return [
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])])
+        for row in (header, *rows)
+    ]
