@@ -209,7 +209,7 @@ def _line(text: str, offset: int) -> int:
 def _written(text: str, row: _Row, column: int) -> str:
     """The row as it was, unless a spreadsheet would take its text for a formula."""
     line = text[slice(*row.span)]
-    if column >= len(row.cells) or (safe := defuse(row.cells[column])) == row.cells[column]:
+    if (safe := defuse(row.cell(column))) == row.cell(column):
         return line
     start, end = (offset - row.span[0] for offset in row.spans[column])
     return line[:start] + '"' + safe.replace('"', '""') + '"' + line[end:]

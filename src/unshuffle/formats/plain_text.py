@@ -10,7 +10,8 @@ from unshuffle.formats.document import Document, ReadOptions, SetAside, Source
 from unshuffle.formats.slots import Span, refill, reorder
 from unshuffle.formats.text_layout import Layout, ends_sentence, lay_out
 from unshuffle.pieces import Piece
-from unshuffle.segment.chapters import find_chapters
+from unshuffle.segment.blocks import ChapterSpan
+from unshuffle.segment.chapters import find_chapters, opening_headings
 from unshuffle.segment.chapters.gutenberg import book_bounds
 from unshuffle.segment.chapters.headings import is_filler, read_heading
 from unshuffle.segment.guess import guess_unit
@@ -63,8 +64,11 @@ def _cut(name: str, text: str, options: ReadOptions) -> _Cutting:
         return _pages(text, layout)
     if unit != "chapter" and len(text) < _LONGEST_PUZZLE and (puzzle := _puzzle(text, unit)):
         return puzzle
-    if unit in (None, "chapter") and (chapters := _chapters(text, layout, options.heading)):
-        return chapters
+    chapters = find_chapters(layout.blocks, options.heading) if unit in (None, "chapter") else []
+    if not chapters and unit == "chapter" and not options.heading:
+        chapters = list(filter(None, opening_headings([layout.blocks], None, are_chapters=False)))
+    if chapters:
+        return _chapters(text, layout, chapters)
     if options.heading and unit == "chapter":
         raise UnshuffleError(
             f"No heading in {name} matches {options.heading.pattern!r}. The pattern is matched at "
@@ -92,10 +96,7 @@ def _around(text: str, start: int, end: int) -> list[SetAside]:
     return [SetAside(what, part.strip()) for what, part in matter.items() if part.strip()]
 
 
-def _chapters(text: str, layout: Layout, heading: re.Pattern[str] | None) -> _Cutting | None:
-    chapters = find_chapters(layout.blocks, heading)
-    if not chapters:
-        return None
+def _chapters(text: str, layout: Layout, chapters: Sequence[ChapterSpan]) -> _Cutting:
     at = layout.spans
     spans = [(at[c.start][0], at[c.end - 1][1]) for c in chapters]
     pieces = [Piece(text[at[c.body][0] : at[c.end - 1][1]].strip(), c.title) for c in chapters]

@@ -124,7 +124,7 @@ def write_whole(path: Path, content: Content, *, inputs: Inputs, force: bool) ->
 
 def write_together(outputs: dict[Path, Content], *, inputs: Inputs, force: bool) -> None:
     """Put no output in place until all of them are safely on the disk."""
-    for path, content in outputs.items():
+    for path in outputs:
         check_destination(path, inputs=inputs, force=force)
     stages: dict[Path, Path] = {}
     try:

@@ -7,13 +7,15 @@ from unshuffle.segment.chapters.headings import read_numbered
 from unshuffle.segment.chapters.outline import Outline
 
 _LONGEST_SUMMARY = 1200  # characters under one entry
+_LAST = 10_000  # the number of "Chapter the Last"
 _LONGEST_LIST = 1000  # blocks
 
 
 def numbered_entries(outline: Outline) -> set[int]:
     """Numbered lines that count upwards with next to nothing between them."""
     numbered = outline.of_kind("chapter", "numeral")
-    numbers = {i: outline.headings[i].number or 0 for i in numbered}
+    stated = {i: outline.headings[i].number for i in numbered}
+    numbers = {i: _LAST if number is None else number for i, number in stated.items()}
     uses = Counter(numbers.values())
     thin = min(_LONGEST_SUMMARY, outline.total / max(len(numbered), 1) / 5)
     runs: list[list[int]] = []
@@ -28,6 +30,15 @@ def numbered_entries(outline: Outline) -> set[int]:
             runs[-1].append(i)
         else:
             runs.append([i])
+
+    under = dict(zip(numbered, outline.sizes(numbered), strict=True))
+    for run in runs:
+        # In a shuffled book, the chapter after the list may happen to have a higher number.
+        if len(run) > 2 and under[run[-1]] > thin:
+            skips = numbers[run[-1]] not in (numbers[run[-2]] + 1, _LAST)
+            above, last_above = (outline.blocks[i].space_above for i in run[-2:])
+            if skips or last_above > above:
+                run.pop()
 
     def is_list(run: list[int]) -> bool:
         repeated = all(uses[numbers[i]] > 1 for i in run)

@@ -49,13 +49,14 @@ _NAMED: tuple[tuple[Kind, re.Pattern[str]], ...] = tuple(
     (kind, re.compile(pattern, re.I))
     for kind, pattern in dict[Kind, str](
         {
-            "end": r"(?:the end|end|finis|fin|ende|fine)[.!]?$",
+            "end": r"(?:the end|end|end of (?:the )?text|finis|fin|ende|fine)[.!]?$",
             "part end": rf"(?:the )?end of (?:the )?(?:\w+ )?(?:{_PART}|chapter)\b.{{0,20}}$",
             "contents": r"(?:(?:table of |list of )?contents(?: of .{1,30})?|list of chapters"
             r"|table des matières|sommaire|inhalt(?:sverzeichnis)?|[ií]ndice)[.:]?$",
             "extra": r"(?:the |an? )?(?:prologue|prolog|pr[oó]logo|[eé]pilogue|epilog|ep[ií]logo"
             rf"|prelude|interlude|finale|conclusion|coda){_TAIL}",
-            "matter": r"(?:the |an? )?(?:(?:author|editor|translator|publisher|transcriber)"
+            "matter": r"(?:the |an? |original )?"
+            r"(?:(?:author|editor|translator|publisher|transcriber)"
             r"(?:['’]?s['’]?)? )?(?:(?:pr[eé]face|foreword|introduction|appendix|afterword)\b"
             r"|(?:introductory note|prefatory note|dedication|epigraph|acknowledge?ments?"
             r"|appendices|(?:foot|end)?notes?|glossary|index|bibliography|references|errata"
@@ -100,14 +101,15 @@ def read_heading(block: Block) -> Heading | None:
     if numbered := read_numbered(text, marked=block.level > 0):
         later_lines = map(read_numbered, block.text.strip().split("\n")[1:])
         inner = [line for line in later_lines if line and line.number != numbered.number]
-        if any(line.form == numbered.form and line.kind != "part" for line in inner):
+        if len(inner) > 1 or any(x.form == numbered.form and x.kind != "part" for x in inner):
             return None  # a list
         return numbered
     title_like = block.level > 0 or is_title_like(text)
     for kind, pattern in _NAMED:
         if pattern.match(text) and (title_like or len(text.split()) <= 2 or kind == "part end"):
             return Heading(kind, title=text)
-    if title_like or (block.centred and len(text) <= 60):
+    is_quoted_title = block.space_above > 2 and is_title_like(text.lstrip(_SPEECH))
+    if title_like or is_quoted_title or (block.centred and len(text) <= 60):
         return Heading("title", title=text)
     return None
 
@@ -136,14 +138,22 @@ def read_numbered(text: str, marked: bool = False) -> Heading | None:
             return None
         return Heading("numeral", notation, number, title)
     is_chapter = re.fullmatch(_CHAPTER, word)
-    if title and not marked:
-        if text[0].islower() or title[0].islower() or title[0] in ",;":
-            return None
-        if not (is_title_like(title) or (separator and (is_chapter or _is_short_phrase(title)))):
-            return None
+    if title and not marked and not _can_follow_number(title, bool(separator), bool(is_chapter)):
+        return None
+    if title and not marked and text[0].islower():
+        return None
     if re.fullmatch(_PART, word):
         return Heading("part", word, number, title)
     return Heading("chapter", "chapter" if is_chapter else word, number, title)
+
+
+def _can_follow_number(title: str, is_separated: bool, is_chapter: bool) -> bool:
+    """Tells "Book Two--the Golden Thread" from "Chapter 3 describes the method"."""
+    if title[0].islower():
+        return is_separated and is_title_like(title[0].upper() + title[1:])
+    if title[0] in ",;":
+        return False
+    return is_title_like(title) or (is_separated and (is_chapter or _is_short_phrase(title)))
 
 
 def _is_short_phrase(text: str) -> bool:

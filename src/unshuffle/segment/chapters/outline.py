@@ -7,6 +7,8 @@ from unshuffle.segment.blocks import Block
 from unshuffle.segment.chapters.gutenberg import book_bounds
 from unshuffle.segment.chapters.headings import Heading, is_filler, read_heading
 
+LONGEST_EPIGRAPH = 2000  # characters between a part's heading and its first chapter
+
 
 class Outline:
     def __init__(self, blocks: Sequence[Block]) -> None:

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 
 from unshuffle.segment.blocks import ChapterSpan
 from unshuffle.segment.chapters.headings import LONGEST, flatten, is_filler, is_title_like
-from unshuffle.segment.chapters.outline import Outline
-
-_LONGEST_EPIGRAPH = 2000  # characters between a part's heading and its first chapter
+from unshuffle.segment.chapters.outline import LONGEST_EPIGRAPH, Outline
 
 
 def chapter_spans(outline: Outline, cuts: Sequence[int]) -> list[ChapterSpan]:
@@ -66,7 +64,7 @@ def _first_start(outline: Outline, cut: int) -> int:
     """The first chapter takes its part's heading, but not the book's title or contents."""
     start, forms = cut, set()
     for i in range(cut - 1, max(outline.bounds.start, cut - 12) - 1, -1):
-        if outline.size(i, cut) > _LONGEST_EPIGRAPH or outline.blocks[i].in_contents:
+        if outline.size(i, cut) > LONGEST_EPIGRAPH or outline.blocks[i].in_contents:
             break
         if outline.kind(i) in ("contents", "matter") or outline.blocks[i].matter:
             break
@@ -83,7 +81,7 @@ def _start(outline: Outline, cut: int, previous_body: int) -> int:
     level = outline.blocks[cut].level
     start = cut
     for i in range(cut - 1, previous_body, -1):
-        if outline.size(i + 1, cut) > _LONGEST_EPIGRAPH or not outline.size(previous_body, i):
+        if outline.size(i + 1, cut) > LONGEST_EPIGRAPH or not outline.size(previous_body, i):
             break
         block, kind = outline.blocks[i], outline.kind(i)
         adjoins = not outline.size(i + 1, start)

@@ -8,8 +8,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import median, median_low
 
+from unshuffle.segment.blocks import Block
 from unshuffle.segment.chapters.contents import listed_titles, numbered_entries
-from unshuffle.segment.chapters.outline import Outline
+from unshuffle.segment.chapters.outline import LONGEST_EPIGRAPH, Outline
 
 # How far each style is trusted, before seeing how it cuts the book.
 _CHAPTER_WORD = 1.3
@@ -36,13 +37,31 @@ def chapter_headings(outline: Outline) -> list[int]:
     cuttings = [(trust, _completed(outline, cuts)) for trust, cuts in styles if cuts]
     scored = [(trust * _fit(outline, cuts), cuts) for trust, cuts in cuttings if len(cuts) > 1]
     score, cuts = max(scored, key=lambda pair: pair[0], default=(0.0, []))
-    return cuts if score >= _LEAST_SCORE else []
+    return _with_undivided_parts(outline, cuts) if score >= _LEAST_SCORE else []
+
+
+def _with_undivided_parts(outline: Outline, cuts: list[int]) -> list[int]:
+    """A part that has text of its own, more than an epigraph, is a chapter."""
+    parts = {i for i in outline.of_kind("part") if i > cuts[0] and outline.stands_out(i)}
+    if any(outline.blocks[i].level > outline.blocks[cuts[0]].level for i in parts):
+        return cuts
+    taken = set(cuts)
+    marks = sorted(parts | taken)
+    sizes = dict(zip(marks, outline.sizes(marks), strict=True))
+    undivided = {i for i in parts if sizes[i] > LONGEST_EPIGRAPH}
+    # Where most "parts" have text of their own, they are sections of chapters.
+    is_exception = len(undivided) <= (len(parts) + 1) / 2
+    return sorted(taken | undivided) if is_exception else cuts
 
 
 def _fit(outline: Outline, cuts: Sequence[int]) -> float:
     """The share of the book that falls into chapters of like and likely size."""
-    sizes = outline.sizes(cuts)
-    usual = median_low(sizes)
+    level = median_low(outline.blocks[i].level for i in cuts)
+    outer = [i for i in outline.headings if 0 < outline.blocks[i].level < level]
+    taken = set(cuts)
+    marks = sorted(taken.union(outer))
+    sizes = [size for i, size in zip(marks, outline.sizes(marks), strict=True) if i in taken]
+    usual = max(median_low(sizes), 1)
     covered = sum(min(size, 6 * usual) for size in sizes) / outline.total
     shortest, longest = _USUAL_SIZE
     shortest = min(shortest, outline.total // 8)
@@ -82,7 +101,7 @@ def _numbered_styles(outline: Outline) -> Iterator[Style]:
 def _set_alike(outline: Outline, chapters: list[int], worded: dict[str, list[int]]) -> list[int]:
     """Headings such as "Letter 1" that are set as prominently as the chapters are."""
     level = median_low(outline.blocks[i].level for i in chapters)
-    space = median_low(outline.blocks[i].space_above for i in chapters)
+    space = min(2, median_low(outline.blocks[i].space_above for i in chapters))
     return [
         i
         for word, cuts in worded.items()
@@ -100,11 +119,15 @@ def _gaps_filled(outline: Outline, cuts: list[int]) -> list[int]:
     model = outline.headings[cuts[len(cuts) // 2]]
     have = Counter(outline.headings[i].number or 0 for i in cuts)
     spare: dict[int | None, list[int]] = defaultdict(list)
-    for i in outline.of_kind("chapter", "numeral"):
+    others = {i: outline.headings[i] for i in outline.of_kind("chapter", "numeral")}
+    counted = {(h.form, bool(h.title), h.number) for h in others.values()}
+    for i, heading in others.items():
         under_another = any(j in taken and not outline.size(j + 1, i) for j in (i - 1, i - 2))
-        alike = outline.headings[i].form == model.form
-        if i not in taken and not under_another and (alike or outline.stands_out(i)):
-            spare[outline.headings[i].number].append(i)
+        # A style that counts from 1 by itself marks something else, such as subsections.
+        is_apart = all((heading.form, bool(heading.title), n) in counted for n in (1, 2))
+        fits = heading.form == model.form or (outline.stands_out(i) and not is_apart)
+        if fits and i not in taken and not under_another:
+            spare[heading.number].append(i)
 
     def likeness(i: int) -> tuple[bool, bool, int]:
         heading = outline.headings[i]
@@ -118,14 +141,39 @@ def _gaps_filled(outline: Outline, cuts: list[int]) -> list[int]:
         # One doubled number is a misprint; two in a row are another part.
         wanted = max(wanted, 1, min(have[number], have[number - 1] or have[number]))
     number = max(have) + 1
-    while last := [i for i in spare[number] if likeness(i)[1]]:
+    while last := [i for i in spare[number] if any(likeness(i)[:2])]:
         taken.add(max(last, key=likeness))
         number += 1
-    return sorted(taken)
+    return _with_unnumbered(outline, sorted(taken))
+
+
+def _with_unnumbered(outline: Outline, cuts: list[int]) -> list[int]:
+    """Where numbers are still missing, add titles that are set as the chapters' are."""
+    numbers = {outline.headings[i].number or 0 for i in cuts}
+    missing = len(set(range(1, max(numbers))) - numbers)
+    level, space, _ = Counter(_look(outline.blocks[i]) for i in cuts).most_common(1)[0][0]
+    if not missing or not (level or space > 2):
+        return cuts
+    titles = [(i, outline.blocks[i]) for i in outline.of_kind("title")]
+    alike = [i for i, b in titles if b.level == level and (level or b.space_above >= space)]
+    both = sorted([*cuts, *alike])
+    sizes = dict(zip(both, outline.sizes(both), strict=True))
+    least = median(sizes[i] for i in cuts) / 4
+    added = {
+        i
+        for above, i in zip([None, *both], both, strict=False)
+        if sizes[i] > least and (above is None or above < cuts[0] or sizes[above] > least)
+    } - set(cuts)
+    return sorted([*cuts, *added]) if len(added) <= missing else cuts
 
 
 def _titled_styles(outline: Outline, listed: set[int]) -> Iterator[Style]:
-    yield _LISTED, _without_title_pages(outline, sorted(listed & set(outline.headings)))
+    if listed := listed & set(outline.headings):
+        # A contents list may misspell a title, or leave one out.
+        look = Counter(_look(outline.blocks[i]) for i in listed).most_common(1)[0][0]
+        if not look[0] and look[1] > 2:
+            listed |= {i for i in outline.of_kind("title") if _look(outline.blocks[i]) == look}
+        yield _LISTED, _without_title_pages(outline, sorted(listed))
     titles = outline.of_kind("title", "numeral", "chapter", "extra", "matter")
     for level in range(1, 7):
         cuts = [i for i in titles if outline.blocks[i].level == level]
@@ -140,6 +188,10 @@ def _titled_styles(outline: Outline, listed: set[int]) -> Iterator[Style]:
         for cuts in looks:
             trust = _TYPESET + space / 50 - (0.15 if space == 1 else 0)
             yield trust, _without_title_pages(outline, cuts)
+
+
+def _look(block: Block) -> tuple[int, int, bool]:
+    return block.level, min(block.space_above, 4), block.text.isupper()
 
 
 def _without_title_pages(outline: Outline, cuts: list[int]) -> list[int]:
