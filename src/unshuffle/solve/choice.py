@@ -1,34 +1,95 @@
 """Pick the solver that suits the evidence."""
 
+from numbers import Integral
+
 import numpy as np
 
+from unshuffle.errors import UnshuffleError
 from unshuffle.evidence import Evidence
 from unshuffle.solve.constraints import Constraints
-from unshuffle.solve.descent import Descent
+from unshuffle.solve.feasibility import check_constraints, outline_and_order
 from unshuffle.solve.ring import Ring
-from unshuffle.solve.sampling import frequencies, sample
-from unshuffle.solve.search import search
-from unshuffle.solve.solution import ALTERNATIVES, Alternative, Marginals, Solution
+from unshuffle.solve.sampling import estimate, sample
+from unshuffle.solve.search import Search
+from unshuffle.solve.solution import Alternative, Marginals, Solution
 from unshuffle.solve.subsets import Subsets
+from unshuffle.solve.walk import Walk
 
-SUBSET_LIMIT = 15
+_ALTERNATIVES = 5
+_SUBSET_LIMIT = 15
+_PATH_LIMIT = 100
+_PLACED_PATH_LIMIT = 20  # with `pin` or `before`, which make the integer program far harder
+_NO_CONSTRAINTS = Constraints()
 
 
-def solve(evidence: Evidence, constraints: Constraints = Constraints(), seed: int = 0) -> Solution:
-    if not len(evidence):
-        return Solution([], 0.0, True, [], Marginals(*np.zeros((3, 0, 0)), exact=True))
-    off = ~np.eye(len(evidence), dtype=bool)
-    tables = (np.where(off, t, 0.0).astype(float) for t in (evidence.before, evidence.next))
-    evidence = Evidence(*tables, evidence.first, evidence.last)
-    if len(evidence) <= SUBSET_LIMIT:
-        subsets = Subsets(evidence, constraints)
-        orders, marginals = subsets.best(1 + ALTERNATIVES), subsets.marginals()
-    else:
-        ring, rng = Ring.of(evidence, constraints), np.random.default_rng(seed)
-        descent = Descent(ring)
-        rings = search(ring, descent, rng)
-        best = rings[ring.scores(rings).argmax()]
-        marginals = frequencies(sample(ring, rings, rng))
-        orders = [r[1:].tolist() for r in (best, *descent.neighbours(best, ALTERNATIVES))]
-    best, *others = (Alternative(order, evidence.score(order)) for order in orders)
-    return Solution(best.order, best.score, marginals.exact, others, marginals)
+def solve(
+    evidence: Evidence, constraints: Constraints = _NO_CONSTRAINTS, seed: int = 0
+) -> Solution:
+    """The best order found that honours the constraints, and how sure each part of it is.
+
+    The same arguments give the same solution. Raises ConstraintError if no order honours them.
+    """
+    if not isinstance(seed, Integral) or seed < 0:
+        raise UnshuffleError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
+    evidence = _checked(evidence)
+    if len(evidence) > _SUBSET_LIMIT:
+        return solve_by_search(evidence, constraints, seed)
+    check_constraints(constraints, len(evidence))
+    if len(evidence) == 0:
+        return _solution(evidence, [[]], Marginals(*np.zeros((3, 0, 0)), exact=True), proven=True)
+    subsets = Subsets(evidence, constraints)
+    return _solution(evidence, subsets.best(1 + _ALTERNATIVES), subsets.marginals(), proven=True)
+
+
+def solve_by_search(evidence: Evidence, constraints: Constraints, seed: int) -> Solution:
+    """For three or more pieces. Where only the path counts, HiGHS proves or betters the order."""
+    outline, lawful = outline_and_order(constraints, len(evidence))
+    ring, rng = Ring.of(evidence, constraints), np.random.default_rng(seed)
+    search, walk = Search(ring, constraints, rng), Walk(ring, rng)
+    rings = search.run(walk, lawful)
+
+    proven = None
+    if _suits_path_solver(evidence, constraints):
+        from unshuffle.solve.path import best_path
+
+        proven = best_path(evidence, constraints, outline, rings[0, 1:].tolist())
+    if proven is not None:
+        rings = np.vstack([ring.close(proven), rings])
+
+    marginals = estimate(sample(ring, walk, rings), outline)
+    orders = search.leaders(rings, 1 + _ALTERNATIVES)
+    return _solution(evidence, orders, marginals, proven=proven is not None)
+
+
+def _suits_path_solver(evidence: Evidence, constraints: Constraints) -> bool:
+    limit = _PLACED_PATH_LIMIT if constraints.pin or constraints.before else _PATH_LIMIT
+    return len(evidence) <= limit and np.array_equal(evidence.before, evidence.before.T)
+
+
+def _solution(
+    evidence: Evidence, orders: list[list[int]], marginals: Marginals, *, proven: bool
+) -> Solution:
+    scored = (Alternative(order, evidence.score(order)) for order in orders)
+    best, *others = sorted(scored, key=lambda alternative: -alternative.score)
+    return Solution(best.order, best.score, proven, others, marginals)
+
+
+def _checked(evidence: Evidence) -> Evidence:
+    """A copy in double precision, with zeros on the diagonals."""
+    count = len(evidence)
+    square, line = (count, count), (count,)
+    terms = {}
+    for name, shape in {"before": square, "next": square, "first": line, "last": line}.items():
+        terms[name] = term = np.array(getattr(evidence, name), dtype=np.float64, order="C")
+        if term.shape != shape:
+            raise UnshuffleError(
+                f"The evidence's `{name}` has shape {term.shape}; {count} pieces need {shape}."
+            )
+        if term.ndim == 2:
+            np.fill_diagonal(term, 0.0)
+        if not np.isfinite(term).all():
+            raise UnshuffleError(
+                f"The evidence's `{name}` holds NaN or infinity. "
+                "Give finite weights, and state certainties as constraints."
+            )
+    return Evidence(**terms)

@@ -5,7 +5,6 @@ import numpy as np
 from unshuffle.evidence import Weights
 from unshuffle.solve.moves import all_cuts, all_gains, gain_tables, pin_fines
 from unshuffle.solve.ring import Nodes, Ring, places_of, swap_blocks
-from unshuffle.solve.starts import likely_successors
 
 FULL_SCAN_LIMIT = 64  # up to this ring size, every move is tried
 
@@ -17,9 +16,9 @@ _CELLS_AT_ONCE = 1 << 16  # so that the work stays in the cache
 class Descent:
     def __init__(self, ring: Ring) -> None:
         self._ring = ring
-        self._successors = likely_successors(ring, _LIKELY_LINKS)
+        self._successors = np.argsort(-ring.likely, axis=1, kind="stable")[:, :_LIKELY_LINKS].copy()
         # Smaller gains may be rounding errors, and could lead round in a circle.
-        self.least_gain = 1e-13 * (np.abs(ring.lead).sum() + ring.fine * ring.size)
+        self._least_gain = 1e-13 * (np.abs(ring.lead).sum() + np.abs(ring.link).max() * ring.size)
 
     def descend(self, rings: Nodes) -> Nodes:
         if self._ring.size <= FULL_SCAN_LIMIT:
@@ -41,7 +40,7 @@ class Descent:
         while len(moving):
             gains = all_gains(self._ring, rings[moving])
             best = gains.argmax(axis=1)
-            improves = gains[np.arange(len(best)), best] > self.least_gain
+            improves = gains[np.arange(len(best)), best] > self._least_gain
             moving = moving[improves]
             rings[moving] = swap_blocks(rings[moving], *(cuts[:, best[improves]] + 1))
         return rings
@@ -52,11 +51,11 @@ class Descent:
         while moved:
             moved = False
             cuts, gains = self._candidate_moves(nodes)
-            ranks = np.argsort(-gains, kind="stable")[: np.sum(gains > self.least_gain)]
+            ranks = np.argsort(-gains, kind="stable")[: np.sum(gains > self._least_gain)]
             places = places_of(nodes[None])[0]
             for tails in nodes[cuts.T[ranks[: len(nodes)]]]:
                 a, b, c = sorted(places[tails].tolist())
-                if self._gain(nodes, a, b, c) > self.least_gain:
+                if self._gain(nodes, a, b, c) > self._least_gain:
                     nodes[a + 1 : c + 1] = np.roll(nodes[a + 1 : c + 1], c - b)
                     places[nodes] = np.arange(len(nodes))
                     moved = True
@@ -85,7 +84,7 @@ class Descent:
         table = gain_tables(ring, nodes[None])[0]
         # x, y, z must go round the ring once. Cuts in the other direction step back twice, so a
         # toll on each backward step rules them out without a mask.
-        toll = 8 * (np.abs(table).max() + ring.fine * (1 + len(ring.pinned) * size**2))
+        toll = 8 * np.abs(table).max() + 1
         tolled = table - toll * (at[:, None] > at)
         np.fill_diagonal(tolled, -np.inf)
         returning = tolled.T.copy()
@@ -95,6 +94,8 @@ class Descent:
             thirds = tolled[y[rows]]
             thirds += returning[x[rows]]
             if len(ring.pinned):
+                thirds += tolled[x[rows], y[rows], None]
+                thirds[thirds < -1.5 * toll] = -np.inf  # a repaid fine may outweigh the toll
                 low = np.minimum(x[rows], y[rows])[:, None]
                 high = np.maximum(x[rows], y[rows])[:, None]
                 trio = np.minimum(low, at), np.clip(at, low, high), np.maximum(high, at)

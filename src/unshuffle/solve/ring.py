@@ -16,7 +16,7 @@ Nodes = NDArray[np.intp]
 
 _BALANCING_ROUNDS = 8
 _CONSTRAINT_HINT = 8.0  # nats by which a constraint tilts `likely`
-_UNDERFLOW = 800.0  # exp(-_UNDERFLOW) is exactly 0
+_UNDERFLOW = 800.0  # exp(-_UNDERFLOW) is exactly 0, so a sampler never breaks a constraint
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,8 @@ class Ring:
         count = len(evidence)
         link = links(evidence)
         lead = np.pad(evidence.before - evidence.before.T, (0, 1))
-        fine = float(np.abs(lead).sum() / 2 + np.ptp(link, axis=1).sum() + _UNDERFLOW)
+        widest = np.abs(lead).sum() / 2 + np.ptp(link, axis=1).sum()
+        fine = float(2 ** np.ceil(np.log2(widest + _UNDERFLOW)))  # so that its multiples are exact
 
         rewards = _link_rewards(constraints, count)
         likely = _balanced(link + _CONSTRAINT_HINT * rewards)
@@ -68,8 +69,13 @@ class Ring:
         pieces = places[:, :-1]
         ahead = pieces[:, :, None] < pieces[:, None, :]
         scores: Weights = np.einsum("cij,ij->c", ahead, self.lead[:-1, :-1]) / 2
-        scores += self.link[rings, np.roll(rings, -1, axis=1)].sum(axis=1)
+        scores += self.path_scores(rings)
         scores -= self.fine * np.square(places[:, self.pinned] - self.slots).sum(axis=1)
+        return scores
+
+    def path_scores(self, rings: Nodes) -> Weights:
+        scores: Weights = self.link.take(rings[:, :-1] * self.size + rings[:, 1:]).sum(axis=1)
+        scores += self.link[rings[:, -1], rings[:, 0]]
         return scores
 
 

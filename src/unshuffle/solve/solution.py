@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 
 Chances = NDArray[np.float64]
 
-ALTERNATIVES = 5
-
 
 class Alternative(NamedTuple):
     order: list[int]

@@ -5,11 +5,6 @@ import numpy as np
 from unshuffle.solve.ring import Nodes, Ring
 
 
-def likely_successors(ring: Ring, wanted: int) -> Nodes:
-    """[node, rank]: each node's likeliest successors, likeliest first."""
-    return np.argsort(-ring.likely, axis=1, kind="stable")[:, : min(wanted, ring.size - 1)].copy()
-
-
 def greedy_start(ring: Ring, least_chance: float) -> Nodes:
     """A ring built from the links that are at least this likely. It may break constraints."""
     runs = _runs(ring, least_chance)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from unshuffle.evidence import Weights
-from unshuffle.solve.ring import Nodes, Ring, places_of, swap_blocks
+from unshuffle.solve.outline import Flags
+from unshuffle.solve.ring import Nodes, Ring, swap_blocks
 
 _BLIND_SHARE = 0.1  # of guided cuts that ignore the evidence, so that every cut is possible
 _MEAN_BLOCK = 2.5
@@ -17,13 +18,10 @@ class Walk:
     can pass a pinned piece, so with pins every third step offers two equal blocks an exchange.
     """
 
-    def __init__(self, ring: Ring, rings: Nodes, rng: np.random.Generator) -> None:
+    def __init__(self, ring: Ring, rng: np.random.Generator) -> None:
         self._ring = ring
         self._rng = rng
-        self._turned = rings  # each ring, starting at any node
         self._at = np.arange(ring.size)
-        self._chains = np.arange(len(rings))
-        self._rows = self._chains[:, None] * ring.size
         self._turns = np.lib.stride_tricks.sliding_window_view(np.tile(self._at, 2), ring.size)
         self._anchors = np.isin(self._at, [ring.gate, *ring.pinned])
 
@@ -33,43 +31,46 @@ class Walk:
         self._log_others = np.log1p(-self._guide).T.copy()
         self._link_into = ring.link.T.copy()
 
-    def rings(self) -> Nodes:
-        return self._turn((self._turned == self._ring.gate).argmax(axis=1))
-
-    def run(self, rounds: int, temperature: float = 1.0) -> None:
+    def run(self, rings: Nodes, rounds: int, temperature: float = 1.0) -> Nodes:
+        """Where each chain stands after this many steps of each kind."""
+        # Between steps a ring may start at any node.
         for _ in range(rounds):
-            self._move_short_block(temperature)
-            self._move_guided_block(temperature)
+            rings = self._move_short_block(rings, temperature)
+            rings = self._move_guided_block(rings, temperature)
             if len(self._ring.pinned):
-                self._exchange_blocks(temperature)
+                rings = self._exchange_blocks(rings, temperature)
+        return self._turn(rings, (rings == self._ring.gate).argmax(axis=1))
 
-    def _turn(self, starts: Nodes) -> Nodes:
-        return self._turned.take(self._turns[starts] + self._rows)
+    def _turn(self, rings: Nodes, starts: Nodes) -> Nodes:
+        return rings.take(self._turns[starts] + _row_starts(rings))
 
-    def _any_places(self) -> Nodes:
-        return (self._rng.random(len(self._chains)) * self._ring.size).astype(np.intp)
+    def _any_places(self, rings: Nodes) -> Nodes:
+        return (self._rng.random(len(rings)) * self._ring.size).astype(np.intp)
+
+    def _short_lengths(self, rings: Nodes) -> Nodes:
+        return self._rng.geometric(1 / _MEAN_BLOCK, len(rings))
 
     def _draw(self, weights: Weights) -> Nodes:
         totals = weights.cumsum(axis=1)
         drawn: Nodes = (totals > totals[:, -1:] * self._rng.random((len(totals), 1))).argmax(axis=1)
         return drawn
 
-    def _move_short_block(self, temperature: float) -> None:
-        lengths = self._rng.geometric(1 / _MEAN_BLOCK, len(self._chains))
-        kept = np.maximum(self._ring.size - lengths, 2)
-        self._reinsert(self._turn(self._any_places()), kept, temperature, guided=False)
+    def _move_short_block(self, rings: Nodes, temperature: float) -> Nodes:
+        kept = np.maximum(self._ring.size - self._short_lengths(rings), 2)
+        turned = self._turn(rings, self._any_places(rings))
+        return self._reinsert(turned, kept, temperature, guided=False)
 
-    def _move_guided_block(self, temperature: float) -> None:
-        size, chains = self._ring.size, self._chains
-        cut = self._any_places()
-        weights = self._guide[self._turned[chains, cut - 1]]
-        weights[chains, self._turned[chains, cut]] = 0.0
-        resume = (self._turned == self._draw(weights)[:, None]).argmax(axis=1)
-        self._reinsert(self._turn(resume), (cut - resume) % size, temperature, guided=True)
+    def _move_guided_block(self, rings: Nodes, temperature: float) -> Nodes:
+        chains, cut = np.arange(len(rings)), self._any_places(rings)
+        weights = self._guide[rings[chains, cut - 1]]
+        weights[chains, rings[chains, cut]] = 0.0
+        resume = (rings == self._draw(weights)[:, None]).argmax(axis=1)
+        kept = (cut - resume) % self._ring.size
+        return self._reinsert(self._turn(rings, resume), kept, temperature, guided=True)
 
-    def _reinsert(self, rings: Nodes, kept: Nodes, temperature: float, *, guided: bool) -> None:
-        """Move the block `rings[kept:]` to a gap among `rings[:kept]`. Gap g follows node g."""
-        ring, size, chains = self._ring, self._ring.size, self._chains
+    def _reinsert(self, rings: Nodes, kept: Nodes, temperature: float, *, guided: bool) -> Nodes:
+        """Move the block `rings[kept:]` to a gap among `rings[:kept]`. Gap g follows place g."""
+        ring, size, chains = self._ring, self._ring.size, np.arange(len(rings))
         lifted = self._at >= kept[:, None]
         following = np.empty_like(rings)
         following[:, :-1] = rings[:, 1:]
@@ -80,74 +81,67 @@ class Walk:
         scores = self._link_into.take(into_head)
         scores += ring.link.take(following + rings[:, -1:] * size)
         scores -= ring.link.take(broken)
-        scores -= self._block_leads(rings, kept).cumsum(axis=1)
-        if temperature != 1.0:
-            scores /= temperature
+        scores -= self._leads(rings, lifted).cumsum(axis=1)
+        scores /= temperature
         if guided:  # weigh each gap by the chance of lifting this same block from there
             scores += self._log_guide.take(broken)
             scores -= self._log_others.take(into_head)
-        np.putmask(scores, lifted, -np.inf)
-        if len(ring.pinned):
-            np.putmask(scores, self._unpins(rings, kept), -np.inf)
+        closed = lifted | self._unpinning_gaps(rings, kept) if len(ring.pinned) else lifted
+        np.putmask(scores, closed, -np.inf)
         scores -= scores.max(axis=1, keepdims=True)
         gaps = self._draw(np.exp(scores))
-        self._turned = swap_blocks(rings, gaps + 1, kept, np.full_like(kept, size))
+        return swap_blocks(rings, gaps + 1, kept, np.full_like(kept, size))
 
-    def _block_leads(self, rings: Nodes, kept: Nodes) -> Weights:
-        """[chain, place]: what the lifted block loses by passing the node at that place."""
-        lead, cells = self._ring.lead, rings + self._rows
+    def _leads(self, rings: Nodes, block: Flags) -> Weights:
+        """[chain, place]: what the block loses by passing the node at that place."""
+        lead, cells = self._ring.lead, rings + _row_starts(rings)
         leads = np.empty(rings.shape)
         if len(lead) <= _MATRIX_PRODUCT_LIMIT:
-            leads.ravel()[cells] = self._at >= kept[:, None]
+            leads.ravel()[cells] = block
             return (leads @ lead).take(cells)
-        for chain, (nodes, split) in enumerate(zip(rings, kept, strict=True)):
+        for chain, (nodes, inside) in enumerate(zip(rings, block, strict=True)):
             # Columns sum to 0, so the smaller side of the ring gives the same answer.
-            sign, rows = (1, nodes[split:]) if 2 * split > len(lead) else (-1, nodes[:split])
-            leads[chain] = sign * _sum_of_rows(lead, rows)
+            sign, side = (1, inside) if 2 * np.count_nonzero(inside) < len(lead) else (-1, ~inside)
+            leads[chain] = sign * _sum_of_rows(lead, nodes[side])
         return leads.take(cells)
 
-    def _unpins(self, rings: Nodes, kept: Nodes) -> Nodes:
+    def _unpinning_gaps(self, rings: Nodes, kept: Nodes) -> Flags:
         """The gaps that would change the distance between the gate and a pinned piece."""
         passed = self._anchors[rings].cumsum(axis=1)
-        staying = passed[self._chains, kept - 1][:, None]
+        staying = passed[np.arange(len(rings)), kept - 1][:, None]
         crosses = (passed > 0) & (passed < staying)
-        is_split = (staying > 0) & (staying < passed[:, -1:])
-        unpins: Nodes = np.where(is_split, self._at != kept[:, None] - 1, crosses)
-        return unpins
+        parts_anchors = (staying > 0) & (staying < passed[:, -1:])
+        return np.where(parts_anchors, self._at != kept[:, None] - 1, crosses)
 
-    def _exchange_blocks(self, temperature: float) -> None:
+    def _exchange_blocks(self, rings: Nodes, temperature: float) -> Nodes:
         """Metropolis: a short block goes after a likely predecessor, in place of what was there."""
-        ring, size, chains = self._ring, self._ring.size, self._chains
-        old, places = self._turned, places_of(self._turned)
-        here = self._any_places()
-        tail, head = old[chains, here - 1], old[chains, here]
+        size = self._ring.size
+        old = self._turn(rings, self._any_places(rings))
+        tail, head = old[:, -1], old[:, 0]
         chosen = self._draw(self._guide[tail])
-        apart = (places[chains, chosen] - here) % size
-        lengths = self._rng.geometric(1 / _MEAN_BLOCK, len(chains))
-        fits = (lengths <= apart) & (apart + lengths < size)
+        apart = (old == chosen[:, None]).argmax(axis=1)
 
-        old = self._turn(here)
-        apart, lengths = apart * fits, lengths * fits
-        mine = self._at < lengths[:, None]
-        theirs = (self._at >= apart[:, None]) & (self._at < (apart + lengths)[:, None])
-        new = old.take(self._rows + self._at + apart[:, None] * (mine.astype(np.intp) - theirs))
-
-        # A M B becomes B M A: the leads of A over M and B, and of M over B, are lost.
+        # Both blocks stop short of the other, of the tail, and of any node that must stay put.
+        # Those are all in the same places after the exchange, so the way back is as likely.
+        stops = np.where(self._anchors[old], self._at, size - 1)
+        room = np.where(stops >= apart[:, None], stops, size - 1).min(axis=1) - apart
+        lengths = np.min([self._short_lengths(old), room, apart, stops.min(axis=1)], axis=0)
         spanned = self._at < (apart + lengths)[:, None]
-        gains = self._path(new) - self._path(old)
-        gains -= (self._leads_of_start(old, lengths) * spanned).sum(axis=1)
-        gains += (self._leads_of_start(new, lengths) * (spanned & ~theirs)).sum(axis=1)
+        near = self._at < lengths[:, None]
+        far = spanned & (self._at >= apart[:, None])
+        new = old.take(_row_starts(old) + self._at + apart[:, None] * (near.astype(np.intp) - far))
+
+        # A M B becomes B M A: A loses its lead over M and B, and B gains its lead over M.
+        gains = self._ring.path_scores(new) - self._ring.path_scores(old)
+        gains -= (self._leads(old, near) * spanned).sum(axis=1)
+        gains += (self._leads(new, near) * (spanned & ~far)).sum(axis=1)
         odds = gains / temperature + self._log_guide[tail, head] - self._log_guide[tail, chosen]
-        accepted = odds > -self._rng.standard_exponential(len(chains))
-        accepted &= ~(self._anchors[old] & (mine | theirs)).any(axis=1)
-        self._turned = np.where(accepted[:, None], new, old)
+        accepted = odds > -self._rng.standard_exponential(len(old))
+        return np.where(accepted[:, None], new, old)
 
-    def _leads_of_start(self, rings: Nodes, lengths: Nodes) -> Weights:
-        return -self._block_leads(rings, lengths)
 
-    def _path(self, rings: Nodes) -> Weights:
-        path: Weights = self._ring.link.take(rings * len(self._at) + rings[:, self._turns[1]])
-        return np.sum(path, axis=1)
+def _row_starts(rings: Nodes) -> Nodes:
+    return np.arange(0, rings.size, rings.shape[1])[:, None]
 
 
 def _sum_of_rows(table: Weights, rows: Nodes) -> Weights:

@@ -1,0 +1,141 @@
+"""Find some order that honours the constraints, or the fewest of them that clash."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from unshuffle.solve.constraints import ConstraintError, Constraints
+from unshuffle.solve.outline import Outline
+
+_GREEDY_TRIES = 8
+
+_Single = tuple[str, Any]  # a field of Constraints, and one of its entries
+
+
+def check_constraints(constraints: Constraints, count: int) -> None:
+    """Raise ConstraintError unless some order of `count` pieces honours the constraints."""
+    if constraints and _some_order(constraints, count) is None:
+        raise _refusal(constraints, count)
+
+
+def outline_and_order(constraints: Constraints, count: int) -> tuple[Outline, list[int]]:
+    """What the constraints imply, and an order that honours them. Raises ConstraintError."""
+    found = _some_order(constraints, count)
+    if found is None:
+        raise _refusal(constraints, count)
+    return found
+
+
+def _some_order(constraints: Constraints, count: int) -> tuple[Outline, list[int]] | None:
+    outline = Outline.of(constraints, count)
+    if outline is None:
+        return None
+    for attempt in range(_GREEDY_TRIES):
+        order = _greedy_order(outline, constraints, np.random.default_rng(attempt))
+        if order is not None:
+            return outline, order
+    order = decided_order(outline, constraints)
+    return None if order is None else (outline, order)
+
+
+def _greedy_order(
+    outline: Outline, constraints: Constraints, rng: np.random.Generator
+) -> list[int] | None:
+    """Fill each position with the piece whose last chance comes soonest. May miss an order."""
+    count, members = len(outline.places), outline.members
+    urgency = 1 + outline.places[:, ::-1].argmax(axis=1) + rng.random(count) / 2
+    urgency[list(constraints.pieces())] += 0.5  # unnamed pieces fit any gap, so save them
+    sizes = members.sum(axis=1)
+    placed = np.zeros_like(sizes)
+    waits = outline.precedes.sum(axis=0)
+    order = [count]  # the gate
+    for position in range(count):
+        ready = (waits == 0) & outline.places[:, position] & outline.links[order[-1], :-1]
+        ready &= members[(placed > 0) & (placed < sizes)].all(axis=0)
+        ready &= ~members[(placed == 0) & ~outline.starts[:, position]].any(axis=0)
+        if not ready.any():
+            return None
+        piece = int((urgency * ready).argmax())
+        order.append(piece)
+        placed += members[:, piece]
+        waits -= outline.precedes[piece]
+        waits[piece] = -1
+    return order[1:]
+
+
+def decided_order(outline: Outline, constraints: Constraints) -> list[int] | None:
+    """Let HiGHS assign the named pieces to positions. None is a proof that nothing fits."""
+    from unshuffle.solve.program import Program
+
+    count, named = len(outline.places), sorted(constraints.pieces())
+    positions = np.arange(count)
+    program = Program()
+    cells = program.add_variables(outline.places[named])
+    program.make_whole(cells)
+    stands = dict(zip(named, cells, strict=True))
+    for row in cells:
+        program.require(1, 1, (row, 1))
+    for column in cells.T:
+        program.require(0, 1, (column, 1))
+    for a, b in constraints.before:
+        program.require(1, count, (stands[b], positions), (stands[a], -positions))
+    for position in range(count - 1):
+        for a, b in constraints.adjacent:
+            program.require(0, 0, (stands[a][position], 1), (stands[b][position + 1], -1))
+        for a, b in constraints.not_adjacent:
+            program.require(0, 1, (stands[a][position], 1), (stands[b][position + 1], 1))
+    for group in constraints.together:
+        starts = program.add_variables(positions + len(group) <= count)
+        program.make_whole(starts)
+        for position in range(count):
+            covering = starts[max(0, position + 1 - len(group)) : position + 1]
+            program.require(0, 0, ([stands[piece][position] for piece in group], 1), (covering, -1))
+
+    solved = program.maximise()
+    if solved is None:
+        return None
+    piece_at = dict(zip(solved[1][cells].argmax(axis=1).tolist(), named, strict=True))
+    unnamed = (piece for piece in range(count) if piece not in stands)
+    return [piece_at[at] if at in piece_at else next(unnamed) for at in range(count)]
+
+
+def _refusal(constraints: Constraints, count: int) -> ConstraintError:
+    singles = _singles(constraints)
+    # The outline is quick, and can usually shed most of the constraints alone.
+    singles = _shrink(singles, lambda part: Outline.of(part, count) is None)
+    singles = _shrink(singles, lambda part: _some_order(part, count) is None)
+    return ConstraintError(_joined(singles), count)
+
+
+def _shrink(singles: list[_Single], clashes: Callable[[Constraints], bool]) -> list[_Single]:
+    """Drop ever smaller stretches, down to single constraints, while the rest still clash."""
+    stretch = len(singles)
+    while stretch > 1:
+        stretch, start = (stretch + 1) // 2, 0
+        while start < len(singles):
+            rest = singles[:start] + singles[start + stretch :]
+            if rest and clashes(_joined(rest)):
+                singles = rest
+            else:
+                start += stretch
+    return singles
+
+
+def _singles(constraints: Constraints) -> list[_Single]:
+    ends = [("first", constraints.first), ("last", constraints.last)]
+    singles: list[_Single] = [(kind, piece) for kind, piece in ends if piece is not None]
+    singles += [("pin", entry) for entry in constraints.pin.items()]
+    for kind in ("before", "adjacent", "not_adjacent", "together"):
+        singles += [(kind, entry) for entry in getattr(constraints, kind)]
+    return singles
+
+
+def _joined(singles: list[_Single]) -> Constraints:
+    fields: dict[str, Any] = {}
+    for kind, entry in singles:
+        if kind in ("first", "last"):
+            fields[kind] = entry
+        else:
+            fields.setdefault(kind, []).append(entry)
+    return Constraints(**fields | {"pin": dict(fields.get("pin", ()))})
