@@ -1,7 +1,7 @@
 """Put shuffled text back in order.
 
-    result = unshuffle.order(["She poured the tea.", "She lit the stove.", "The kettle boiled."])
-    result.texts
+result = unshuffle.order(["She poured the tea.", "She lit the stove.", "The kettle boiled."])
+result.texts
 """
 
 from importlib import import_module as _import_module

@@ -1,12 +1,14 @@
 """Chooses the command, and turns whatever stops it into a message and an exit status."""
 
 import argparse
+import errno
 import importlib
 import io
 import os
 import sys
 import warnings
 from collections.abc import Sequence
+from typing import NoReturn
 
 from unshuffle.errors import UnshuffleError, UnshuffleWarning
 from unshuffle.present.harmless import harmless
@@ -27,10 +29,13 @@ INTERRUPTED = 130
 PIPE_CLOSED = 141
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(harmless(message))  # it may quote a file's name
+
+
 def main(argv: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    _prepare_streams()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("default", UnshuffleWarning)
@@ -45,7 +50,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return PIPE_CLOSED
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        return _fail(f"{place}{error.strerror or error}")
+        remedy = " Free some space, or write elsewhere." if error.errno == errno.ENOSPC else ""
+        return _fail(f"{place}{error.strerror or error}.{remedy}")
     except MemoryError:
         return _fail("Out of memory. Try fewer or shorter pieces.")
     finally:
@@ -53,7 +59,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str]) -> int:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="unshuffle",
         description="Put shuffled sentences, paragraphs, pages or chapters back in order.",
         epilog="Try `unshuffle demo` first. `unshuffle COMMAND --help` describes a command.",
@@ -76,6 +82,16 @@ def _run(argv: Sequence[str]) -> int:
     status: int = command.run(command_parser.parse_args(arguments))
     sys.stdout.flush()
     return status
+
+
+def _prepare_streams() -> None:
+    """Neither a closed stream nor a narrow encoding should stop a command."""
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), "r+"))
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
 
 
 def _fail(message: str) -> int:

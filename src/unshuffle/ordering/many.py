@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -39,21 +39,21 @@ def order_many(
         raise UnshuffleError(
             f"order_many takes a list of lists of strings, not {type(texts).__name__}."
         )
-    return map_on_cores(lambda one: order_on_one_core(one, unit, model, seed), _checked(texts))
+
+    def order_one(pieces: list[str] | list[Piece]) -> Ordering:
+        return arrange(weigh(pieces, unit, model, threads=1), Constraints(), seed)
+
+    return map_on_cores(order_one, _checked(texts))
 
 
-def order_on_one_core(
-    texts: list[str] | list[Piece], unit: Unit | None, model: ModelChoice, seed: int
-) -> Ordering:
-    return arrange(weigh(texts, unit, model, threads=1), Constraints(), seed)
-
-
-def map_on_cores(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+def map_on_cores(
+    work: Callable[[Job], Result], jobs: Iterable[Job]
+) -> Generator[Result, None, None]:
     """Like `map`, with a few jobs in hand for each core.
 
     Threads suffice, and can share one model, because ONNX Runtime and NumPy release the GIL.
     """
-    cores = usable_cores()
+    cores = _usable_cores()
     pool = ThreadPoolExecutor(cores)
     started: deque[Future[Result]] = deque()
     try:
@@ -67,7 +67,7 @@ def map_on_cores(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator
         pool.shutdown(cancel_futures=True)
 
 
-def usable_cores() -> int:
+def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

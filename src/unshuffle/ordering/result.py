@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from unshuffle.present.harmless import one_line
+from unshuffle.present.harmless import harmless, one_line
 from unshuffle.units import Unit
 
 
@@ -26,7 +26,7 @@ class Ordering:
             if place:
                 lines.append(f"{'':{width}}  | {percent(self.joins[place - 1])}")
             lines.append(f"{place + 1:{width}}. {one_line(text, 76 - width)}")
-        return "\n".join([*lines, *(f"Note: {one_line(note, len(note))}" for note in self.notes)])
+        return "\n".join([*lines, *(f"Note: {harmless(note)}" for note in self.notes)])
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,0 +1,125 @@
+"""`unshuffle order`: pieces in, and the same kind of thing out, in reading order."""
+
+import argparse
+import json
+import sys
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+from unshuffle.cli.constraint_flags import (
+    add_constraint_arguments,
+    has_constraints,
+    read_constraints,
+)
+from unshuffle.cli.inputs import add_force_argument, add_input_arguments, input_paths, read_options
+from unshuffle.cli.many_lines import RowFile, sort_inputs
+from unshuffle.cli.outputs import check_output, print_document
+from unshuffle.errors import UnshuffleError, UnshuffleWarning
+from unshuffle.formats.document import Document, Source
+from unshuffle.formats.reading import read
+from unshuffle.formats.writing import content_for, write
+from unshuffle.ordering.arranging import arrange
+from unshuffle.ordering.checks import check_seed, checked_texts
+from unshuffle.ordering.weighing import weigh
+from unshuffle.present.harmless import harmless
+from unshuffle.present.records import as_record
+from unshuffle.present.terminal import piece_names, puzzle_answer, summary
+
+_PROSE_SUFFIXES = (".txt", ".md", ".html", ".docx")  # elsewhere a label is a file's name or an id
+_LARGEST_PUZZLE = 26
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_input_arguments(parser)
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="OUT",
+        help="the file or folder to write (default: standard output)",
+    )
+    add_force_argument(parser)
+    parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
+    parser.add_argument(
+        "--many", action="store_true", help="read JSON Lines, and order each row as its own text"
+    )
+    parser.add_argument("--model", type=Path, metavar="DIR", help="use the model in this folder")
+    parser.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="for the search in large sets (default: 0)"
+    )
+    add_constraint_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    paths = input_paths(args)
+    options = read_options(args)
+    output = None if args.output == Path("-") else args.output
+    check_seed(args.seed)
+    if args.model and not args.model.is_dir():
+        raise UnshuffleError(f"{args.model} is not a folder. --model takes a model's folder.")
+    if output:
+        check_output(output, paths, args.force)
+
+    sources, row_files = sort_inputs(paths, args.column, is_many=args.many)
+    if row_files:
+        return _order_rows(args, row_files, output)
+    _order_document(args, read(sources, options), sources, output)
+    return 0
+
+
+def _order_rows(args: argparse.Namespace, files: Sequence[RowFile], output: Path | None) -> int:
+    if has_constraints(args):
+        raise UnshuffleError(
+            f"Constraints name the pieces of one text, and {files[0].name} holds a text on each "
+            "line. Leave them out, or give that text as a file of its own."
+        )
+    from unshuffle.cli.many import order_rows
+
+    return order_rows(files, output, read_options(args), args.model, args.seed)
+
+
+def _order_document(
+    args: argparse.Namespace,
+    document: Document,
+    sources: Sequence[Path | Source],
+    output: Path | None,
+) -> None:
+    texts = checked_texts(document.pieces)
+    constraints = read_constraints(args, document)
+    if output:
+        content_for(document, range(len(texts)), output)  # refuses a kind that cannot be made
+    if len(texts) == 1:
+        _warn_of_one_piece(document, sources[0])
+
+    result = arrange(weigh(texts, document.unit, args.model), constraints, args.seed)
+
+    names = piece_names(document.pieces)
+    if output:
+        write(document, result.order, output, inputs=sources, force=args.force)
+    if args.json:
+        print(json.dumps(as_record(result, document.pieces)))
+    elif _is_puzzle(document, names):
+        print(puzzle_answer(result, names))
+    elif not output:
+        print_document(document, result.order)
+    # The summary comes last, where a long text cannot scroll it out of sight.
+    sys.stdout.flush()
+    print(summary(result, names, is_guessed=not (args.unit or args.heading)), file=sys.stderr)
+    if output:
+        print(harmless(f"Wrote {output}"), file=sys.stderr)
+
+
+def _is_puzzle(document: Document, names: list[str]) -> bool:
+    is_labelled = names == [piece.label for piece in document.pieces]
+    return is_labelled and document.suffix in _PROSE_SUFFIXES and 1 < len(names) <= _LARGEST_PUZZLE
+
+
+def _warn_of_one_piece(document: Document, source: Path | Source) -> None:
+    name = source.name if isinstance(source, Source) else source
+    warnings.warn(
+        f"{name} gave only one {document.unit}, so there is nothing to order. "
+        "--unit and --heading change how a file is cut.",
+        UnshuffleWarning,
+        stacklevel=1,
+    )
