@@ -1,11 +1,20 @@
 """Putting a stack of pages in order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from unshuffle.evidence import Evidence
 from unshuffle.pieces import Piece
 from unshuffle.solve import Constraints, Solution, solve
+from unshuffle.stacks.accidents import Accident, accident_evidence, recognise_accident
+from unshuffle.stacks.broken_words import broken_word_evidence
+from unshuffle.stacks.copies import group_copies, is_blank
+from unshuffle.stacks.missing import bad_joins, gaps_in_numbers
+from unshuffle.stacks.notes import as_printed, describe_gap, listing
+from unshuffle.stacks.numbering import weigh_numbers
+from unshuffle.stacks.odds import join_odds
+from unshuffle.stacks.runs import spread
 
 
 @dataclass(frozen=True)
@@ -19,7 +28,7 @@ def order_stack(
     evidence: Evidence,
     *,
     given: Sequence[int],
-    constraints: Constraints = Constraints(),
+    constraints: Constraints | None = None,
     seed: int = 0,
 ) -> OrderedStack:
     """Order pages by the text model's `evidence`, their printed numbers and how they came.
@@ -29,4 +38,83 @@ def order_stack(
     solution number them in that order; a blank page's evidence is ignored. `given[k]` is the
     index in `pieces` of the page that came k-th in the input.
     """
-    return OrderedStack(solve(evidence, constraints=constraints, seed=seed), ())
+    constraints = constraints or Constraints()
+    if all(map(is_blank, pieces)):
+        return OrderedStack(solve(Evidence.blank(len(pieces)), constraints, seed), ())
+    stack = _Stack(pieces, evidence, given, seed)
+    weighed = stack.text + stack.numbering.evidence
+    solution = solve(spread(weighed, stack.sheets, stack.numbering.sequence), constraints, seed)
+    accident = recognise_accident(stack.pages(given), stack.text_pages(solution.order))
+    if accident:
+        weighed += accident_evidence([page for page in accident.order if page < len(weighed)])
+        solution = solve(spread(weighed, stack.sheets, accident.order), constraints, seed)
+    return OrderedStack(solution, tuple(stack.notes(solution.order, accident)))
+
+
+class _Stack:
+    """The distinct pages among the pieces: first those with text, then the blank ones."""
+
+    def __init__(
+        self, pieces: Sequence[Piece], evidence: Evidence, given: Sequence[int], seed: int
+    ) -> None:
+        written = group_copies(pieces)
+        self.sheets = written + [[i] for i, piece in enumerate(pieces) if is_blank(piece)]
+        self.page_of = {piece: page for page, sheet in enumerate(self.sheets) for piece in sheet}
+        self.names = {i: pieces[i].label or f"input page {k + 1}" for k, i in enumerate(given)}
+        self.texts = [pieces[sheet[0]].text for sheet in written]
+        self.text = evidence.take([sheet[0] for sheet in written])
+        self.text += broken_word_evidence(self.texts)
+        self.odds = join_odds(self.text)
+        read = [{pieces[i].printed_number for i in sheet} - {None} for sheet in self.sheets]
+        # Where copies disagree, the gap that they leave is a better guide than either.
+        self.numbers = [numbers.pop() if len(numbers) == 1 else None for numbers in read]
+        self.numbering = weigh_numbers(self.numbers, self.odds, seed)
+
+    def pages(self, order: Sequence[int]) -> list[int]:
+        return list(dict.fromkeys(self.page_of[piece] for piece in order))
+
+    def text_pages(self, order: Sequence[int]) -> list[int]:
+        return [page for page in self.pages(order) if page < len(self.texts)]
+
+    def notes(self, order: Sequence[int], accident: Accident | None) -> Iterator[str]:
+        pages = self.pages(order)
+        if accident:
+            exceptions = "" if pages == accident.order else ", with some out of place"
+            yield f"The pages came {accident.description}{exceptions}."
+        copies = [self._name(page) for page in pages if len(self.sheets[page]) > 1]
+        yield from listing("Scanned more than once, and kept side by side", copies)
+        placed = set(accident.order if accident else self.numbering.sequence)
+        blanks = [page for page in pages if page >= len(self.texts)]
+        yield from listing("Blank", [self._name(page) for page in blanks if page in placed])
+        yield from listing(
+            "Blank, with nothing to show where it belongs",
+            [self._name(page) for page in blanks if page not in placed],
+        )
+        yield from self._number_notes(pages)
+        yield from self._text_notes(self.text_pages(order))
+
+    def _number_notes(self, pages: Sequence[int]) -> Iterator[str]:
+        believed = self.numbering.believed
+        if self.numbering.restarts:
+            yield "Many pages share a number: the stack may hold more than one document."
+        misread = [
+            f"{as_printed(number)} on {self._name(page)}"
+            for page in pages
+            if believed and page not in believed and (number := self.numbers[page])
+        ]
+        yield from listing("Page numbers taken to be misread", misread)
+        gaps = [describe_gap(*gap) for gap in gaps_in_numbers(pages, believed)]
+        yield from listing("Missing, to judge by the page numbers", gaps)
+
+    def _text_notes(self, pages: Sequence[int]) -> Iterator[str]:
+        numbered = [place for place, page in enumerate(pages) if page in self.numbering.believed]
+        counted = set(pairwise(pages[numbered[0] : numbered[-1] + 1])) if numbered else set()
+        breaks = [
+            f"between {self._name(a)} and {self._name(b)}"
+            for a, b in bad_joins(pages, self.odds, self.texts)
+            if (a, b) not in counted
+        ]
+        yield from listing("A page may be missing where the text does not run on", breaks)
+
+    def _name(self, page: int) -> str:
+        return " and ".join(self.names[piece] for piece in self.sheets[page])

@@ -1,0 +1,74 @@
+"""The row of page numbers that a stack may fill, and what it costs to doubt them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unshuffle.evidence import Weights
+from unshuffle.pieces import PrintedNumber
+
+# One number in twenty is misread, as any of some sixty others: log(0.95 / (0.05 / 60)).
+_TRUST = 7.0
+_LEAST_TRUST = 1.0
+_GAP_RATE = 0.01  # the chance that pages are missing at a given join
+_SPARE = 3  # slots for pages whose numbers prove wrong
+
+
+@dataclass(frozen=True)
+class Slots:
+    numbers: list[PrintedNumber]  # in reading order; long empty stretches are cut short
+    claimed: NDArray[np.intp]  # for each page, the slot that its number names, or -1
+    trust: Weights  # for each page, what it gains by standing there
+    gap_cost: float  # of each run of missing pages
+
+
+def lay_slots(numbers: Sequence[PrintedNumber | None]) -> Slots:
+    """Slots for every number read, for the gaps between them and for some way past the ends."""
+    read = {number for number in numbers if number is not None}
+    room = len(numbers) - len(read) + _SPARE
+    row: list[PrintedNumber] = []
+    trust: dict[PrintedNumber, float] = {}
+    for roman in (True, False):  # front matter comes first
+        values = sorted(number.value for number in read if number.roman == roman)
+        if values:
+            row += [PrintedNumber(value, roman) for value in _with_room(values, room, len(numbers))]
+            claims = (PrintedNumber(value, roman) for value in values)
+            trust.update(zip(claims, _trust(values), strict=True))
+    slot_of = {number: slot for slot, number in enumerate(row)}
+    return Slots(
+        row,
+        np.array([-1 if number is None else slot_of[number] for number in numbers]),
+        np.array([0.0 if number is None else trust[number] for number in numbers]),
+        _gap_cost(read, len(numbers)),
+    )
+
+
+def _with_room(values: Sequence[int], room: int, page_count: int) -> list[int]:
+    row = {*range(values[0] - room, values[0]), *range(values[-1], values[-1] + room + 1)}
+    budget = 2 * page_count
+    for low, high in sorted(pairwise(values), key=lambda gap: gap[1] - gap[0]):
+        budget -= high - low
+        reach = min(high - low, room if budget > 0 else _SPARE)
+        row.update(range(low, low + reach), range(high - reach, high))
+    return sorted(row)
+
+
+def _trust(values: Sequence[int]) -> Weights:
+    """A number far from all the others is more likely misread."""
+    if len(values) < 4:
+        return np.full(len(values), _TRUST)
+    spread = np.abs(np.subtract.outer(values, values))
+    loneliness = np.partition(spread, 2, axis=1)[:, 2]  # two may be misread alike
+    excess = np.log(np.maximum(loneliness / (2 * np.median(loneliness)), 1))
+    return np.asarray(np.maximum(_TRUST - 2 * excess, _LEAST_TRUST))
+
+
+def _gap_cost(read: set[PrintedNumber], page_count: int) -> float:
+    """Gaps are cheap in a selection of pages, where few numbers are followed by the next."""
+    followed = sum(PrintedNumber(number.value + 1, number.roman) in read for number in read)
+    expected = len(read) * (len(read) - 1) / page_count
+    shortfall = 0.9 * expected - followed - np.sqrt(expected)  # beyond misreading and luck
+    return float(-np.log(max(_GAP_RATE, shortfall / max(expected, 1))))
