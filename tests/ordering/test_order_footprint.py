@@ -1,0 +1,36 @@
+"""What importing and ordering bring with them, seen from a fresh interpreter."""
+
+import subprocess
+import sys
+
+IMPORT = """
+import sys, unshuffle
+print(sorted({"numpy", "onnxruntime", "torch"} & set(sys.modules)))
+"""
+
+ORDER = """
+import sys
+events = []
+sys.addaudithook(lambda event, _: event.startswith("socket.") and events.append(event))
+
+import unshuffle
+from unshuffle.cli import demo, order
+from unshuffle.units import UNITS
+
+texts = [chapter.text for chapter in demo.story()[:3]]
+for unit in UNITS:
+    assert sorted(unshuffle.order(texts, unit).order) == [0, 1, 2]
+print(events + sorted({"torch", "transformers"} & set(sys.modules)))
+"""
+
+
+def output_of(program):
+    return subprocess.check_output([sys.executable, "-c", program], text=True).strip()
+
+
+def test_importing_loads_nothing_heavy():
+    assert output_of(IMPORT) == "[]"
+
+
+def test_ordering_with_the_shipped_models_loads_no_torch_and_opens_no_socket():
+    assert output_of(ORDER) == "[]"
