@@ -1,0 +1,58 @@
+"""Asking the chapter finder, with the best hints that the markup gives."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from unshuffle.formats.markup.layout import Layout, Passage
+from unshuffle.segment.blocks import Block, ChapterSpan
+from unshuffle.segment.chapters import find_chapters
+from unshuffle.segment.chapters.gutenberg import book_bounds
+from unshuffle.segment.chapters.headings import flatten, is_title_like
+
+
+def chapters_of(layout: Layout, heading: re.Pattern[str] | None) -> list[ChapterSpan]:
+    passages = layout.passages
+    blocks = [_disguised(passage) for passage in passages]
+    found: list[ChapterSpan] = []
+    looks = {i: p.look for i, p in enumerate(passages) if p.look and not p.block.level}
+    # A few marked headings may be only those of the title page.
+    if not heading and len(looks) > max(1, sum(block.level > 0 for block in blocks)):
+        found = find_chapters(
+            [replace(b, level=looks[i]) if i in looks else b for i, b in enumerate(blocks)]
+        )
+    return found or find_chapters(blocks, heading) or ([] if heading else _files(layout, blocks))
+
+
+def heading_look(text: str, level: int) -> int:
+    """`level`, if text that is set in heavier or larger type is also worded like a heading."""
+    return level if level and len(text) <= 120 and is_title_like(text) else 0
+
+
+def _disguised(passage: Passage) -> Block:
+    """A line of code or a table may read "Chapter 3" and still be no heading."""
+    block = passage.block
+    if passage.prose or block.level or block.in_contents or block.matter:
+        return block
+    return replace(block, text="x" * len(block.text))
+
+
+def _files(layout: Layout, blocks: Sequence[Block]) -> list[ChapterSpan]:
+    """With no headings to go by, each of a book's files is a chapter."""
+    bounds = book_bounds(blocks)
+    text = [i for i in bounds if not (blocks[i].matter or blocks[i].in_contents)]
+    if not text:
+        return []
+    starts = [passage.start for passage in layout.passages]
+    cuts = {bisect_left(starts, position) for position in layout.file_starts}
+    spans: list[ChapterSpan] = []
+    start = text[0]
+    for _, end in pairwise(sorted({start, text[-1] + 1, *(cuts & set(text))})):
+        body = next((i for i in range(start, end) if not blocks[i].level), None)
+        if body is not None:
+            title = flatten(blocks[body - 1].text) if body > start else ""
+            spans.append(ChapterSpan(start, body, end, title))
+            start = end
+    return spans if len(spans) > 1 else []

@@ -1,0 +1,249 @@
+"""Passages into pieces of one unit, each with the run of markup that moves with it."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+
+from unshuffle.errors import UnshuffleError
+from unshuffle.formats.document import Document, ReadOptions, SetAside, Source
+from unshuffle.formats.markup.chapters import chapters_of
+from unshuffle.formats.markup.layout import Layout, Passage
+from unshuffle.formats.markup.pages import marked_pages
+from unshuffle.formats.markup.runs import Run, among_paragraphs, block_runs
+from unshuffle.pieces import Piece
+from unshuffle.segment.blocks import ChapterSpan
+from unshuffle.segment.chapters.gutenberg import book_bounds
+from unshuffle.segment.chapters.headings import flatten, is_filler, read_heading, read_numbered
+from unshuffle.segment.guess import guess_unit
+from unshuffle.segment.pages import page_spans
+from unshuffle.segment.puzzles import strip_labels
+from unshuffle.segment.sentences import sentence_spans
+from unshuffle.units import Unit
+
+_BOOK_LENGTH = 80_000  # characters
+_LONGEST_PAGE = 8_000
+
+
+@dataclass(frozen=True)
+class Cutting:
+    unit: Unit  # as the pieces are to be ordered
+    cut_at: Unit  # as they were cut: paragraphs may each hold one sentence, or a whole page
+    pieces: Sequence[Piece]
+    runs: Sequence[Run]
+    set_aside: Sequence[SetAside]
+    obstacle: str = ""  # why a new order cannot be written back
+
+    def document(
+        self, source: Source, suffix: str, write: Callable[[Sequence[int]], bytes]
+    ) -> Document:
+        def render(order: Sequence[int]) -> bytes:
+            if list(order) == list(range(len(self.pieces))):
+                return source.data
+            if self.obstacle:
+                raise UnshuffleError(
+                    f"The {self.unit}s of {source.name} cannot be written back as {suffix}: "
+                    f"{self.obstacle}. Write to a .txt file, or choose another --unit."
+                )
+            return write(order)
+
+        return Document(self.pieces, self.unit, render, suffix, self.set_aside)
+
+
+def cut(name: str, layout: Layout, options: ReadOptions) -> Cutting:
+    if not layout.passages:
+        raise UnshuffleError(
+            f"{name} holds no text. If it is made of pictures of pages, give those pictures."
+        )
+    unit = options.unit or ("chapter" if options.heading else None)
+    chapters = chapters_of(layout, options.heading)
+    if chapters and unit in (None, "chapter"):
+        return _chapters(layout, chapters)
+    if unit == "chapter":
+        raise _no_chapters(name, options)
+    size = sum(len(passage.block.text) for passage in layout.passages)
+    story = _story(layout, chapters, size)
+    if unit in (None, "page"):
+        pages = _marked_pages(layout, story)
+        if pages and (unit or size / len(pages.pieces) < _LONGEST_PAGE):
+            return pages
+    text, set_aside = _running_text(layout, story, chapters)
+    if not text:
+        raise UnshuffleError(f"{name} holds only headings or front matter. Give some text too.")
+    if unit == "page":
+        return _counted_pages(text, set_aside)
+    if unit == "sentence":
+        return _sentences(name, text, set_aside)
+    paragraphs = _paragraphs(layout, text, set_aside)
+    if unit:
+        return paragraphs
+    if len(paragraphs.pieces) == 1 and text[0].prose:
+        return _sentences(name, text, set_aside)
+    guess = guess_unit([piece.text for piece in paragraphs.pieces])
+    if size > _BOOK_LENGTH and guess == "paragraph":
+        raise _no_chapters(name, options)
+    return replace(paragraphs, unit=guess)
+
+
+def _no_chapters(name: str, options: ReadOptions) -> UnshuffleError:
+    if options.heading:
+        return UnshuffleError(
+            f"No heading in {name} matches {options.heading.pattern!r}. The pattern is matched at "
+            "the start of each paragraph's text, without its markup."
+        )
+    return UnshuffleError(
+        f"No chapter headings were found in {name}. Say what they look like with --heading REGEX "
+        "(such as --heading 'Episode \\d+'), or choose --unit page, paragraph or sentence."
+    )
+
+
+def _joined(passages: Sequence[Passage], between: str = "\n\n") -> str:
+    return between.join(passage.block.text for passage in passages)
+
+
+def _around(layout: Layout, kept: range) -> list[SetAside]:
+    matter = {
+        "front matter": layout.passages[: kept.start],
+        "back matter": layout.passages[kept.stop :],
+    }
+    return [SetAside(what, _joined(passages)) for what, passages in matter.items() if passages]
+
+
+def _chapters(layout: Layout, chapters: Sequence[ChapterSpan]) -> Cutting:
+    passages = layout.passages
+    pieces = [Piece(_joined(passages[c.body : c.end]), c.title) for c in chapters]
+    extents = [(passages[c.start].start, passages[c.end - 1].end) for c in chapters]
+    runs = among_paragraphs(layout, block_runs(layout, extents, with_trimmings=True))
+    set_aside = _around(layout, range(chapters[0].start, chapters[-1].end))
+    return Cutting("chapter", "chapter", pieces, runs, set_aside)
+
+
+def _story(layout: Layout, chapters: Sequence[ChapterSpan], size: int) -> range:
+    """The passages between front and back matter. An article's opening is not front matter."""
+    headings = (read_numbered(chapter.title, marked=True) for chapter in chapters)
+    if chapters and (size > _BOOK_LENGTH or any(h and h.kind == "chapter" for h in headings)):
+        return range(chapters[0].start, chapters[-1].end)
+    blocks = [passage.block for passage in layout.passages]
+    bounds = book_bounds(blocks)
+    inside = [i for i in bounds if not (blocks[i].matter or blocks[i].in_contents)] or bounds
+    return range(inside[0], inside[-1] + 1) if inside else range(0)
+
+
+def _running_text(
+    layout: Layout, story: range, chapters: Sequence[ChapterSpan]
+) -> tuple[list[Passage], list[SetAside]]:
+    """Headings, contents lists and rules keep their places."""
+    headings = {i for chapter in chapters for i in range(chapter.start, chapter.body)}
+    text, set_aside = [], _around(layout, story)
+    for index in story:
+        passage = layout.passages[index]
+        block = passage.block
+        is_heading = block.level or (passage.look and len(story) > 1)
+        if not is_heading and passage.prose and len(block.text) < 200:
+            found = read_heading(block)
+            is_heading = found is not None and (
+                (index in headings and not passage.group)
+                or (found.kind in ("chapter", "part") and not found.title)
+            )
+        if is_heading:
+            set_aside.append(SetAside("heading", block.text))
+        elif block.in_contents:
+            set_aside.append(SetAside("contents", block.text))
+        elif passage.prose and is_filler(block) and not passage.group:
+            set_aside.append(SetAside("rule", block.text))
+        else:
+            text.append(passage)
+    return text, set_aside
+
+
+def _labelled(texts: Sequence[str]) -> list[Piece]:
+    return [
+        Piece(body, label=text[: len(text) - len(body)].strip(" \t.:()[]"))
+        for text, body in zip(texts, strip_labels(texts), strict=True)
+    ]
+
+
+def _paragraphs(layout: Layout, text: Sequence[Passage], set_aside: Sequence[SetAside]) -> Cutting:
+    sizes = Counter(passage.group for passage in text if passage.group and passage.prose)
+    if max(sizes.values(), default=0) >= max(2, 0.75 * len(text)):
+        # The document is one list, table or quotation, so the words of its items change places.
+        prose = [passage for passage in text if passage.prose]
+        runs = [Run(passage.start, passage.end, passage.box, inline=True) for passage in prose]
+        pieces = _labelled([passage.block.text for passage in prose])
+        aside = [*set_aside, *_not_prose(text)]
+        return Cutting("paragraph", "paragraph", pieces, runs, aside, _drop_caps(runs))
+    groups = [list(group) for _, group in groupby(text, key=lambda p: p.group or p)]
+    pieces = _labelled([_joined(group, "\n") for group in groups])
+    runs = block_runs(layout, [(group[0].start, group[-1].end) for group in groups])
+    return Cutting("paragraph", "paragraph", pieces, among_paragraphs(layout, runs), set_aside)
+
+
+def _not_prose(text: Sequence[Passage]) -> list[SetAside]:
+    return [SetAside("code or table", passage.block.text) for passage in text if not passage.prose]
+
+
+def _drop_caps(runs: Sequence[Run]) -> str:
+    if any(run.start < run.base.start for run in runs):
+        return "a drop cap stands in a paragraph of its own"
+    return ""
+
+
+def _sentences(name: str, text: Sequence[Passage], set_aside: Sequence[SetAside]) -> Cutting:
+    found = [sentence for passage in text if passage.prose for sentence in _sentences_in(passage)]
+    if not found:
+        raise UnshuffleError(f"{name} holds only code or tables. Choose --unit paragraph.")
+    runs = [run for _, run in found]
+    pieces = _labelled([sentence for sentence, _ in found])
+    aside = [*set_aside, *_not_prose(text)]
+    return Cutting("sentence", "sentence", pieces, runs, aside, _drop_caps(runs))
+
+
+def _sentences_in(passage: Passage) -> list[tuple[str, Run]]:
+    """Only white space stays between sentences, so a footnote mark goes with the one before it."""
+    shown = passage.shown
+    spans = sentence_spans(shown.replace("\n", " "))
+    found: list[tuple[str, Run]] = []
+    offset = spans[0][0]
+    start = (offset and passage.locate(offset - 1, after=True)) or passage.start
+    for (_, stop), (following, _) in pairwise(spans):
+        if following > stop:
+            end, resume = passage.locate(following - 1), passage.locate(following - 1, after=True)
+            end = _before_spaces(passage, stop, following - 1, end)
+        else:
+            end = resume = passage.locate(following)
+        if end is not None and resume is not None:
+            found.append((flatten(shown[offset:stop]), Run(start, end, passage.box, inline=True)))
+            offset, start = following, resume
+    stop = spans[-1][1]
+    end = passage.end
+    if stop < len(shown) and passage.locate(len(shown) - 1, after=True) == end:
+        end = _before_spaces(passage, stop, len(shown) - 1, passage.locate(len(shown) - 1)) or end
+    return [*found, (flatten(shown[offset:stop]), Run(start, end, passage.box, inline=True))]
+
+
+def _before_spaces(passage: Passage, first: int, last: int, position: int | None) -> int | None:
+    """Go back from the space at `last` over those that adjoin it in the source."""
+    while last > first and position is not None:
+        last -= 1
+        if passage.locate(last, after=True) != position:
+            break
+        position = passage.locate(last)
+    return position
+
+
+def _marked_pages(layout: Layout, story: range) -> Cutting | None:
+    pages, before = marked_pages(layout, layout.passages[story.start : story.stop])
+    if len(pages) < 2:
+        return None
+    runs = among_paragraphs(layout, block_runs(layout, [page.extent for page in pages]))
+    set_aside = _around(layout, story)
+    if before:
+        set_aside.append(SetAside("text before the first page number", before))
+    return Cutting("page", "page", [page.piece for page in pages], runs, set_aside)
+
+
+def _counted_pages(text: Sequence[Passage], set_aside: Sequence[SetAside]) -> Cutting:
+    whole = _joined(text)
+    pieces = [Piece(whole[start:end]) for start, end in page_spans(whole)]
+    obstacle = "it marks no pages, so these were cut by counting words"
+    return Cutting("page", "page", pieces, [], set_aside, obstacle)
