@@ -70,6 +70,7 @@ def test_a_stray_byte_does_not_spoil_utf8():
         ("Boil the water\nAdd the pasta to the pot\nDrain it\n", "sentence", 3),
         ("Tea\n\nShe lit the stove.\nThe kettle boiled.\nShe poured.\n", "sentence", 3),
         ("\f".join(PARAGRAPHS) + "\f", "page", 3),
+        ("It rose.\nIt\0 fell.\n", "sentence", 2),
         ("One sentence.", "sentence", 1),
     ],
 )
@@ -87,6 +88,11 @@ def test_front_and_back_matter_stay_in_place():
     shuffled = document.render([2, 0, 1])
     assert shuffled.startswith(b"SALT MARSH\n\nChapter 3\n") and shuffled.endswith(b"THE END\n")
     assert load(shuffled).render([1, 2, 0]) == BOOK.encode()
+
+
+def test_a_lone_chapter_is_one_piece():
+    (piece,) = load("Chapter 7\n\nIt rose.\n\nIt fell.", "chapter").pieces
+    assert (piece.title, piece.text) == ("Chapter 7", "It rose.\n\nIt fell.")
 
 
 def test_headings_and_rules_are_not_sentences():

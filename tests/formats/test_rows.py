@@ -29,6 +29,7 @@ def texts(document):
         f"1\t{A}\n2\t{B}\n3\t{C}\n",
         f'"{A}",7\n{B},8\n"{C}",9\n',
         f'chapter,words\n1,"{A}"\n2,{B}\n3,"{C}"\n',
+        f'id,text,n\n,,kg\n1,"{A}",1\n2,{B},1\n3,"{C}",1\nTotal,,3\n',
         f"text\n{A}\n{B}\n{C}\n",
         f'Tea\n\n"{A}"\n{B}\n"{C}"\n',
         f"{A}\n{B}\n{C}\n",
@@ -94,6 +95,7 @@ def test_empty_and_identical_rows_are_pieces():
     ("name", "text", "message"),
     [
         ("in.csv", "id,text\n", "no rows"),
+        ("in.csv", "id,score\n1,7\n2,8\n", "holds no text"),
         ("in.csv", 'id,text\n1,It rose.\n2,"It fe', "line 3 .* never closed"),
         ("in.csv", "text,id\nIt rose, then fell.,1\n", "Line 2 .* 3 cells"),
         ("in.jsonl", '"a"\n{"text": \n', "not valid JSON at line 3"),

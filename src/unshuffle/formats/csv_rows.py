@@ -54,6 +54,16 @@ def read(source: Source, options: ReadOptions) -> Document:
     column = _text_column(source, header, body, options.column)
     if header:
         body = [_mended(source, text, row, len(header), column) for row in body]
+    # A row of totals or units is no piece, and stays where it is.
+    set_aside = [SetAside("header", text[: rows[top - 1].span[1]].strip())] if top else []
+    set_aside += [
+        SetAside("row without text", text[slice(*row.span)]) for row in body if not row.cell(column)
+    ]
+    body = [row for row in body if row.cell(column)]
+    if not any(letter.isalpha() for row in body for letter in row.cell(column)):
+        raise UnshuffleError(
+            f"Column {column + 1} of {source.name} holds no text. Choose another with --column."
+        )
     title, label = (_named(header, wanted, column) for wanted in (TITLE_NAMES, LABEL_NAMES))
     found = [Piece(undefuse(row.cell(column)), row.cell(title), row.cell(label)) for row in body]
     pieces, unit = tidy_pieces(found, options)
@@ -62,7 +72,6 @@ def read(source: Source, options: ReadOptions) -> Document:
         lines = [_written(text, body[i], column) for i in order]
         return decoded.encode(refill(text, [row.span for row in body], lines))
 
-    set_aside = [SetAside("header", text[: rows[top - 1].span[1]].strip())] if top else []
     suffix = ".tsv" if suffix_of(source.name) == ".tsv" else ".csv"
     return Document(pieces, unit, render, suffix, set_aside)
 

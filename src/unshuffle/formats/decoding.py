@@ -73,7 +73,7 @@ def _unmarked_utf16(sample: bytes) -> str:
 
 def _refuse_binary(source: Source, sample: str) -> None:
     controls = len(_CONTROL.findall(sample))
-    if controls > len(sample) / 20 or ("\0" in sample and controls > len(sample) / 200):
+    if controls > 1 + len(sample) / 20 or ("\0" in sample and controls > 1 + len(sample) / 200):
         raise UnshuffleError(
             f"{source.name} is a binary file, not text. Give plain text, Markdown, HTML, EPUB, "
             "Word (.docx), PDF, CSV, JSON or page images."

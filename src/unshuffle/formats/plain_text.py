@@ -184,8 +184,8 @@ def _fixture(layout: Layout, index: int) -> str:
     if heading and heading.kind == "numeral" and not heading.title and heading.form != "words":
         return "heading"
     # A line that stands over a list, or over a single paragraph, is its title or instruction.
-    below = layout.blocks[1:]
-    if index == 0 and below and below[0].space_above and len(block.text) < 100:
+    below = [] if index else layout.blocks[1:]
+    if below and below[0].space_above and len(block.text) < 100:
         is_one_run = not any(other.space_above for other in below[1:])
         is_open = block.text.endswith(":") or not ends_sentence(block.text)
         if is_one_run and is_open and ends_sentence(below[-1].text):

@@ -55,11 +55,12 @@ def _read_file(source: Source, options: ReadOptions) -> Document:
     if f".{kind}" in COMPRESSORS:
         source = expand(source, f".{kind}")
         kind = identify(source)
-    document: Document
     if kind == "image":
-        document = import_module("unshuffle.formats.scans").read([source], options)
-    elif kind in _READERS:
-        document = import_module(f"unshuffle.formats.{_READERS[kind]}").read(source, options)
-    else:
+        from unshuffle.formats import scans
+
+        return scans.read([source], options)
+    if kind not in _READERS:
         raise UnshuffleError(f"{source.name} is an archive inside an archive. Unpack it first.")
+    reader = import_module(f"unshuffle.formats.{_READERS[kind]}")
+    document: Document = reader.read(source, options)
     return document

@@ -62,7 +62,8 @@ def heading_blocks(outline: Outline, cut: int, limit: int, usually_titled: bool)
 
 def _first_start(outline: Outline, cut: int) -> int:
     """The first chapter takes its part's heading, but not the book's title or contents."""
-    start, forms = cut, set()
+    start = cut
+    forms: set[str] = set()
     for i in range(cut - 1, max(outline.bounds.start, cut - 12) - 1, -1):
         if outline.size(i, cut) > LONGEST_EPIGRAPH or outline.blocks[i].in_contents:
             break

@@ -65,7 +65,10 @@ def _fit(outline: Outline, cuts: Sequence[int]) -> float:
     covered = sum(min(size, 6 * usual) for size in sizes) / outline.total
     shortest, longest = _USUAL_SIZE
     shortest = min(shortest, outline.total // 8)
-    return float(covered * min(1.0, usual / max(shortest, 1), longest / usual) ** 0.3)
+    evenness = sum(sizes) ** 2 / max(len(sizes) * sum(size * size for size in sizes), 1)
+    return float(
+        covered * evenness**0.25 * min(1.0, usual / max(shortest, 1), longest / usual) ** 0.3
+    )
 
 
 def _numbered_styles(outline: Outline) -> Iterator[Style]:
