@@ -21,7 +21,7 @@ def main() -> int:
     project = (ROOT / "pyproject.toml").read_bytes()
     if not INSTALLED_FROM.exists() or INSTALLED_FROM.read_bytes() != project:
         print(f"Installing unshuffle and its test tools in {ENVIRONMENT}", file=sys.stderr)
-        install = [PYTHON, "-m", "pip", "install", "--quiet", "--editable", ".[dev]"]
+        install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--editable", ".[dev]"]
         if status := subprocess.call(install, cwd=ROOT):
             return status
         INSTALLED_FROM.write_bytes(project)

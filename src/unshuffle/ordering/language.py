@@ -8,17 +8,18 @@ NOT_ENGLISH = (
     "so the order may be little better than chance."
 )
 
-# Neither list holds a word that is common on the other side, such as "in", "die" or "was".
+# Neither list holds a word that is as common on the other side, such as "in" or "die".
 _ENGLISH = re.compile(
     "the|and|of|that|with|this|from|which|are|were|have|has|been|not|but|you|she|his|him|they"
     "|their|there|then|when|what|who|would|could|it|its|our|out|into|said|for|at|is|we"
+    "|to|he|her|was|had"
 )
 _FOREIGN = re.compile(
     "le|les|des|du|une|est|dans|qui|que|pas|elle|il|ne|sur|avec|au|se|sa"  # French
     "|der|das|und|ist|nicht|ein|eine|einen|sie|ich|mit|auf|zu|dem|sich|dann|im"  # German
     "|el|la|los|las|una|por|con|para|del|pero|su|em|uma|os|ela|ele|com"  # Spanish, Portuguese
     "|che|di|della|gli|nel|alla|sono|poi|het|een|niet|zij|ze|hij|naar|ik"  # Italian, Dutch
-    "|och|att|og|ikke|det|jeg|jag|hon|hun|ja|ei|oli|nie|jest|bir|yang|dan|itu"  # and others
+    "|och|att|og|ikke|det|jeg|jag|hon|hun|ja|ei|oli|nie|jest|bir|yang|itu"  # and others
 )
 # Not the names of variables, TeX commands, or parts of addresses and compounds.
 _WORD = re.compile(r"(?<![\w\\$./-])[^\W\d_]{2,}(?![\w$/-])")
