@@ -223,3 +223,21 @@ def test_real_books(shared, suffix):
         assert len(pieces) == books[name]["chapters"], name
         assert books[name]["begins"] in first[:100], name
         assert books[name]["ends"] in last[-80:], name
+
+
+def test_a_contents_entry_that_the_markup_did_not_mark():
+    contents = [Block("CONTENTS", 2), Block("CHAPTER I"), Block("Page")]
+    contents.append(Block("CHAPTER II", in_contents=True))
+    blocks = contents + marked("## CHAPTER I", 1, "## CHAPTER II", 2)
+    assert summary(blocks) == [("CHAPTER I", [1]), ("CHAPTER II", [2])]
+
+
+def test_a_marked_contents_list_with_a_misspelling():
+    contents = [Block(title, in_contents=True) for title in ("Ebb", "Couterparts", "Slack")]
+    blocks = contents + marked("## EBB", 1, "## COUNTERPARTS", 2, "## SLACK", 3)
+    assert summary(blocks) == [("EBB", [1]), ("COUNTERPARTS", [2]), ("SLACK", [3])]
+
+
+def test_small_print_that_follows_with_no_end_line():
+    template = "I\n\n¶\n\nII\n\n¶\n\n*****This file should be named salt10.txt*****\n\n¶"
+    assert chapters_of(template) == [("I", [1]), ("II", [2])]

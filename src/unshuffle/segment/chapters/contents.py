@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from difflib import get_close_matches
 
 from unshuffle.segment.chapters.headings import read_numbered
 from unshuffle.segment.chapters.outline import Outline
 
 _LONGEST_SUMMARY = 1200  # characters under one entry
 _LAST = 10_000  # the number of "Chapter the Last"
+_MOST_MISSPELT = 50
 _LONGEST_LIST = 1000  # blocks
 
 
@@ -64,6 +66,11 @@ def listed_titles(outline: Outline) -> tuple[set[int], set[int]]:
         and (key := _key(outline.blocks[i].text)) in lines
     }
     found = set(named.values())
+    unmatched = sorted(lines - found)[:_MOST_MISSPELT]
+    for i in outline.of_kind("title"):
+        is_unlisted = outline.blocks[i].level and i not in region and i not in named
+        if is_unlisted and get_close_matches(_key(outline.blocks[i].text), unmatched, 1, 0.85):
+            named[i] = ""
     return {i for i in region if _key(outline.blocks[i].text) in found}, set(named)
 
 

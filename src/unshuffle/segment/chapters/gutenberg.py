@@ -11,6 +11,7 @@ _END = re.compile(
     r"|^[ \t*]*end of (?:the |this )e-?(?:text|book)\b|^[ \t]*\*+ ?end ?\*+[ \t]*$",
     re.I | re.M,
 )
+_FILE_NOTE = re.compile(r"\*\*\* ?This file should be named")
 _SMALL_PRINT_START = re.compile(r"START\*+ ?THE SMALL PRINT", re.I)
 _SMALL_PRINT_END = re.compile(r"\*END\*? ?THE SMALL PRINT|SMALL PRINT!.{0,80}\*END\*", re.I)
 
@@ -23,7 +24,9 @@ def book_bounds(blocks: Sequence[Block]) -> range:
 
     lowered = [block.text.lower() for block in blocks]
     starts = matching(_START, "gutenberg")
-    ends = sorted({*matching(_END, "end of"), *matching(_END, "*")})
+    # The note on the file's name opens the small print, which some editions put last.
+    late_notes = [i for i in matching(_FILE_NOTE, "should be named") if i > len(blocks) / 2]
+    ends = sorted({*matching(_END, "end of"), *matching(_END, "*"), *late_notes})
     if not starts and (closes := matching(_SMALL_PRINT_END, "small print")):
         close = closes[0]
         opening = min([*matching(_SMALL_PRINT_START, "small print"), close])

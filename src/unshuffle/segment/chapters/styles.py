@@ -224,16 +224,18 @@ def _completed(outline: Outline, cuts: list[int]) -> list[int]:
         and not any(j in taken and not outline.size(j + 1, i) for j in (i - 1, i - 2))
     }
     cuts = sorted(taken | extras)
+    cuts = [i for i, size in zip(cuts, outline.sizes(cuts), strict=True) if size]
+    return cuts[1:] if len(cuts) > 2 and _opens_with_entry(outline, cuts) else cuts
+
+
+def _opens_with_entry(outline: Outline, cuts: list[int]) -> bool:
+    """Whether the first heading is a stray line of the contents, which comes again later."""
+    first, *others = (outline.headings[i] for i in cuts)
     sizes = outline.sizes(cuts)
-    # An "Epilogue" that ends a contents list has only the rest of the front matter under it.
-    uses = Counter(outline.headings[i].title.casefold()[:6] for i in extras)
-    return [
-        i
-        for i, size in zip(cuts, sizes, strict=True)
-        if size
-        and not (
-            i in extras
-            and i == cuts[0]
-            and (uses[outline.headings[i].title.casefold()[:6]] > 1 or size < median(sizes) / 30)
-        )
-    ]
+    if first.kind == "extra":
+        name = first.title.casefold()[:6]
+        is_repeated = any(h.kind == "extra" and h.title.casefold()[:6] == name for h in others)
+        return is_repeated and not name.startswith("interl")
+    follows_contents = any(outline.kind(i) == "contents" for i in range(cuts[0] - 3, cuts[0]))
+    is_repeated = first.number is not None and any(h.number == first.number for h in others)
+    return follows_contents and is_repeated and sizes[0] < median(sizes) / 8
