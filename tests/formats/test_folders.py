@@ -130,3 +130,17 @@ def test_files_that_cannot_be_read(source, message):
 def test_standard_input(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(LINES)))
     assert texts(load(Path("-"))) == ["It rose.", "It fell."]
+
+
+def test_a_folder_may_mix_formats():
+    document = load(
+        Source("a.md", b"# Chapter 2\n\nIt *rose*.\n\nIt fell.\n"),
+        Source("b.html", b"<h1>Chapter 1</h1><p>It began.</p>"),
+        Source("c.txt.gz", gzip.compress(b"Chapter 3\n\nIt ended.\n")),
+    )
+    assert document.unit == "chapter"
+    assert [(piece.title, piece.text) for piece in document.pieces] == [
+        ("Chapter 2", "It rose.\n\nIt fell."),
+        ("Chapter 1", "It began."),
+        ("Chapter 3", "It ended."),
+    ]

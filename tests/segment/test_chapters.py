@@ -163,6 +163,10 @@ CASES = {
         "Chapter 1\n\n¶\n\nChapter 2\n\n¶\n\n* * *\n\nORIGINAL TRANSCRIBER'S NOTES:\n\n¶",
         [("Chapter 1", [1]), ("Chapter 2", [2])],
     ),
+    "a printer's imprint": (
+        "Chapter 1\n\n¶\n\nChapter 2\n\n¶\n\nPrinted by Orr and Vane, Weir Street.",
+        [("Chapter 1", [1]), ("Chapter 2", [2])],
+    ),
     "no headings": ("¶\n\n¶\n\n“No!”\n\n¶", []),
     "nothing": ("", []),
 }

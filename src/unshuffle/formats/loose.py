@@ -7,7 +7,9 @@ from dataclasses import replace
 from unshuffle.formats.document import ReadOptions
 from unshuffle.formats.text_layout import lay_out
 from unshuffle.pieces import Piece
+from unshuffle.segment.blocks import Block
 from unshuffle.segment.chapters import opening_headings
+from unshuffle.segment.chapters.headings import read_heading
 from unshuffle.segment.guess import guess_unit
 from unshuffle.segment.puzzles import strip_labels
 from unshuffle.units import Unit
@@ -29,11 +31,16 @@ def tidy_pieces(pieces: Sequence[Piece], options: ReadOptions) -> tuple[list[Pie
             for piece, page in zip(pieces, strip_furniture(texts), strict=True)
         ], unit
     untitled = _without_headings(pieces, options.heading, unit)
-    if not options.unit and all(a.text != b.text for a, b in zip(pieces, untitled, strict=True)):
+    if not options.unit and all(_names_a_chapter(piece.title) for piece in untitled):
         return untitled, "chapter"
     bodies = [piece.text for piece in untitled]
     bodies = bodies if unit == "chapter" else strip_labels(bodies)
     return [replace(piece, text=body) for piece, body in zip(untitled, bodies, strict=True)], unit
+
+
+def _names_a_chapter(title: str) -> bool:
+    heading = read_heading(Block(title, level=1))
+    return heading is not None and heading.kind in ("chapter", "part", "extra")
 
 
 def _without_headings(

@@ -11,7 +11,7 @@ _END = re.compile(
     r"|^[ \t*]*end of (?:the |this )e-?(?:text|book)\b|^[ \t]*\*+ ?end ?\*+[ \t]*$",
     re.I | re.M,
 )
-_FILE_NOTE = re.compile(r"\*\*\* ?This file should be named")
+_FILE_NOTE = re.compile(r"\*\*\* ?This file should be named", re.I)
 _SMALL_PRINT_START = re.compile(r"START\*+ ?THE SMALL PRINT", re.I)
 _SMALL_PRINT_END = re.compile(r"\*END\*? ?THE SMALL PRINT|SMALL PRINT!.{0,80}\*END\*", re.I)
 

@@ -48,3 +48,8 @@ class Outline:
         """Whether a block is set apart from the text by more than its wording."""
         block = self.blocks[index]
         return bool(block.level or block.centred or block.space_above > 1 or block.text.isupper())
+
+    def look(self, index: int) -> tuple[int, int, bool]:
+        """A block's level, the space above it, and whether it is in capitals."""
+        block = self.blocks[index]
+        return block.level, min(block.space_above, 4), block.text.isupper()

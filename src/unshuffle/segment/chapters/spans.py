@@ -1,10 +1,13 @@
 """From each chapter's heading to its whole extent: part heading, title, text."""
 
+import re
 from collections.abc import Sequence
 
 from unshuffle.segment.blocks import ChapterSpan
 from unshuffle.segment.chapters.headings import LONGEST, flatten, is_filler, is_title_like
 from unshuffle.segment.chapters.outline import LONGEST_EPIGRAPH, Outline
+
+_CLOSING_NOTE = re.compile(r"[\s\[_*]*(?:transcriber|printed (?:by|for|in great|in the u))", re.I)
 
 
 def chapter_spans(outline: Outline, cuts: Sequence[int]) -> list[ChapterSpan]:
@@ -102,7 +105,7 @@ def _last_end(outline: Outline, cut: int, body: int) -> int:
     end = outline.bounds.stop
     for i in range(body + 1, end):
         block, kind = outline.blocks[i], outline.kind(i)
-        note = block.text.lstrip(" [_*").lower().startswith("transcriber")
+        note = _CLOSING_NOTE.match(block.text)
         back_matter = kind in ("matter", "contents") and outline.stands_out(i)
         if outline.size(body, i) and (
             block.matter

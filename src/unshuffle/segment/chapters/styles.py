@@ -8,8 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import median, median_low
 
-from unshuffle.segment.blocks import Block
 from unshuffle.segment.chapters.contents import listed_titles, numbered_entries
+from unshuffle.segment.chapters.gaps import with_gaps_filled
 from unshuffle.segment.chapters.outline import LONGEST_EPIGRAPH, Outline
 
 # How far each style is trusted, before seeing how it cuts the book.
@@ -77,9 +77,9 @@ def _numbered_styles(outline: Outline) -> Iterator[Style]:
         worded[outline.headings[i].form].append(i)
     for word, cuts in worded.items():
         if word == "chapter":
-            yield _CHAPTER_WORD, _gaps_filled(outline, cuts + _set_alike(outline, cuts, worded))
+            yield _CHAPTER_WORD, with_gaps_filled(outline, cuts + _set_alike(outline, cuts, worded))
         else:
-            yield _NUMBER_AND_TITLE, _gaps_filled(outline, cuts)
+            yield _NUMBER_AND_TITLE, with_gaps_filled(outline, cuts)
 
     numerals: dict[tuple[str, bool, int, bool], list[int]] = defaultdict(list)
     for i in outline.of_kind("numeral"):
@@ -90,7 +90,7 @@ def _numbered_styles(outline: Outline) -> Iterator[Style]:
         numbers = Counter(outline.headings[i].number or 0 for i in cuts)
         # A year, or a stray "I", has no neighbour.
         counted = {n for n in numbers if n == 1 or n - 1 in numbers or n + 1 in numbers}
-        cuts = _gaps_filled(outline, [i for i in cuts if outline.headings[i].number in counted])
+        cuts = with_gaps_filled(outline, [i for i in cuts if outline.headings[i].number in counted])
         restarts_often = numbers[1] > max(2, len(cuts) / 6)
         yield _SUBSECTION if restarts_often else _NUMBER_AND_TITLE if titled else _NUMBER, cuts
 
@@ -114,68 +114,12 @@ def _set_alike(outline: Outline, chapters: list[int], worded: dict[str, list[int
     ]
 
 
-def _gaps_filled(outline: Outline, cuts: list[int]) -> list[int]:
-    """Add the chapters whose numbers are missing, because they were set a little differently."""
-    if not cuts:
-        return cuts
-    taken = set(cuts)
-    model = outline.headings[cuts[len(cuts) // 2]]
-    have = Counter(outline.headings[i].number or 0 for i in cuts)
-    spare: dict[int | None, list[int]] = defaultdict(list)
-    others = {i: outline.headings[i] for i in outline.of_kind("chapter", "numeral")}
-    counted = {(h.form, bool(h.title), h.number) for h in others.values()}
-    for i, heading in others.items():
-        under_another = any(j in taken and not outline.size(j + 1, i) for j in (i - 1, i - 2))
-        # A style that counts from 1 by itself marks something else, such as subsections.
-        is_apart = all((heading.form, bool(heading.title), n) in counted for n in (1, 2))
-        fits = heading.form == model.form or (outline.stands_out(i) and not is_apart)
-        if fits and i not in taken and not under_another:
-            spare[heading.number].append(i)
-
-    def likeness(i: int) -> tuple[bool, bool, int]:
-        heading = outline.headings[i]
-        titled_alike = bool(heading.title) == bool(model.title)
-        return titled_alike, heading.form == model.form, outline.blocks[i].space_above
-
-    wanted = 0
-    for number in sorted({*have, *(n for n in spare if n and n < max(have))}, reverse=True):
-        missing = max(0, wanted - have[number])
-        taken.update(sorted(spare[number], key=likeness, reverse=True)[:missing])
-        # One doubled number is a misprint; two in a row are another part.
-        wanted = max(wanted, 1, min(have[number], have[number - 1] or have[number]))
-    number = max(have) + 1
-    while last := [i for i in spare[number] if any(likeness(i)[:2])]:
-        taken.add(max(last, key=likeness))
-        number += 1
-    return _with_unnumbered(outline, sorted(taken))
-
-
-def _with_unnumbered(outline: Outline, cuts: list[int]) -> list[int]:
-    """Where numbers are still missing, add titles that are set as the chapters' are."""
-    numbers = {outline.headings[i].number or 0 for i in cuts}
-    missing = len(set(range(1, max(numbers))) - numbers)
-    level, space, _ = Counter(_look(outline.blocks[i]) for i in cuts).most_common(1)[0][0]
-    if not missing or not (level or space > 2):
-        return cuts
-    titles = [(i, outline.blocks[i]) for i in outline.of_kind("title")]
-    alike = [i for i, b in titles if b.level == level and (level or b.space_above >= space)]
-    both = sorted([*cuts, *alike])
-    sizes = dict(zip(both, outline.sizes(both), strict=True))
-    least = median(sizes[i] for i in cuts) / 4
-    added = {
-        i
-        for above, i in zip([None, *both], both, strict=False)
-        if sizes[i] > least and (above is None or above < cuts[0] or sizes[above] > least)
-    } - set(cuts)
-    return sorted([*cuts, *added]) if len(added) <= missing else cuts
-
-
 def _titled_styles(outline: Outline, listed: set[int]) -> Iterator[Style]:
     if listed := listed & set(outline.headings):
         # A contents list may misspell a title, or leave one out.
-        look = Counter(_look(outline.blocks[i]) for i in listed).most_common(1)[0][0]
+        look = Counter(outline.look(i) for i in listed).most_common(1)[0][0]
         if not look[0] and look[1] > 2:
-            listed |= {i for i in outline.of_kind("title") if _look(outline.blocks[i]) == look}
+            listed |= {i for i in outline.of_kind("title") if outline.look(i) == look}
         yield _LISTED, _without_title_pages(outline, sorted(listed))
     titles = outline.of_kind("title", "numeral", "chapter", "extra", "matter")
     for level in range(1, 7):
@@ -191,10 +135,6 @@ def _titled_styles(outline: Outline, listed: set[int]) -> Iterator[Style]:
         for cuts in looks:
             trust = _TYPESET + space / 50 - (0.15 if space == 1 else 0)
             yield trust, _without_title_pages(outline, cuts)
-
-
-def _look(block: Block) -> tuple[int, int, bool]:
-    return block.level, min(block.space_above, 4), block.text.isupper()
 
 
 def _without_title_pages(outline: Outline, cuts: list[int]) -> list[int]:
