@@ -5,12 +5,12 @@ import pytest
 from unshuffle.pieces import PrintedNumber
 from unshuffle.segment.page_furniture import strip_furniture
 
-WORDS = "barge weir lantern mill she crossed waited under slowly the old rain gate and".split()
+WORDS = "barge weir lantern mill she crossed waited under slowly the old rain gate and"
 
 
 def prose(seed, lines=6):
     rng = random.Random(seed)
-    return "\n".join(" ".join(rng.choices(WORDS, k=11)) for _ in range(lines))
+    return "\n".join(" ".join(rng.choices(WORDS.split(), k=11)) for _ in range(lines))
 
 
 def values(pieces):

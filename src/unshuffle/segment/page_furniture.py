@@ -30,7 +30,7 @@ class Page:
     """A page, as its furniture is taken off."""
 
     lines: list[str]  # with their line breaks; the first and the last are never blank
-    top: int = 0  # how many lines stood above them
+    top: int = 0  # how many lines of furniture stood above them
     furniture: list[str] = field(default_factory=list)
     numerals: list[Numeral] = field(default_factory=list)
     number: PrintedNumber | None = None
@@ -50,7 +50,6 @@ class Page:
 
     def _trim(self) -> None:
         filled = [index for index, line in enumerate(self.lines) if line.strip()]
-        self.top += filled[0] if filled else 0
         self.lines = self.lines[filled[0] : filled[-1] + 1] if filled else []
 
 

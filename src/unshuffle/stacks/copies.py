@@ -9,7 +9,9 @@ from rapidfuzz import fuzz
 
 from unshuffle.pieces import Piece
 
-_SAYS_BLANK = re.compile(r"\W*(this )?page (is |was )?(intentionally left|left intentionally) blank\W*")
+_SAYS_BLANK = re.compile(
+    r"\W*(this )?page (is |was )?(intentionally left|left intentionally) blank\W*"
+)
 _ALIKE = 88  # per cent of characters: two readings of a poor scan still agree this well
 _FEWEST_WORDS = 20  # shorter pages can be alike by chance
 _FEWEST_WORDS_AGAINST_NUMBERS = 100

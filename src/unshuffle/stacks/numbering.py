@@ -14,6 +14,7 @@ from unshuffle.stacks.slots import lay_slots
 _IN_SEQUENCE = 8.0  # nats, for each pair of nearby pages whose numbers are believed
 _NEARBY = 5
 _LEANING = 2.0  # for a page's whole way through the stack: it shows the solver where to start
+_FEW_LOOSE = 20  # unnumbered pages
 _JOINS_UP = 7.0  # for each join that the numbers allow
 _STARTS_AT_ONE = 2.0
 _LONGEST_COUNTED_GAP = 3  # the solver orders a longer run of unnumbered pages better
@@ -97,6 +98,8 @@ def _evidence(
     evidence.next[anchors[:-1], anchors[1:]] = direct
     inner = [page for page in order[place[anchors[0]] : place[anchors[-1]] + 1] if page < count]
     evidence.before[np.ix_(inner, inner)] = _LEANING / count * np.tri(len(inner), k=-1).T
+    # Among hundreds of gaps the solver would not find its way back to this seating unaided.
+    evidence.next[inner[:-1], inner[1:]] += 2 * np.log(max(1, (count - len(anchors)) / _FEW_LOOSE))
     for step in range(1, _NEARBY + 1):
         evidence.before[anchors[:-step], anchors[step:]] = _IN_SEQUENCE
     if 1 < seated[anchors[0]].value <= _LONGEST_COUNTED_GAP + 1:

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from unshuffle.evidence import Weights
 from unshuffle.pieces import PrintedNumber
 
-# One number in twenty is misread, as any of some sixty others: log(0.95 / (0.05 / 60)).
-_TRUST = 7.0
+_MISREAD = 0.05  # the share of numbers that are wrong
+_FEWEST_MISREADINGS = 60  # what a number may be misread as: these many, or two for each page
+_FLAWLESS = 3.0  # times the trust: misreadings would not add up to an unbroken run
 _LEAST_TRUST = 1.0
 _GAP_RATE = 0.01  # the chance that pages are missing at a given join
 _SPARE = 3  # slots for pages whose numbers prove wrong
@@ -31,12 +32,15 @@ def lay_slots(numbers: Sequence[PrintedNumber | None]) -> Slots:
     room = len(numbers) - len(read) + _SPARE
     row: list[PrintedNumber] = []
     trust: dict[PrintedNumber, float] = {}
+    full = np.log((1 - _MISREAD) / _MISREAD * max(_FEWEST_MISREADINGS, 2 * len(numbers)))
     for roman in (True, False):  # front matter comes first
         values = sorted(number.value for number in read if number.roman == roman)
         if values:
             row += [PrintedNumber(value, roman) for value in _with_room(values, room, len(numbers))]
+            flawless = len(read) == len(numbers) and values[-1] - values[0] < len(values)
             claims = (PrintedNumber(value, roman) for value in values)
-            trust.update(zip(claims, _trust(values), strict=True))
+            weights = _trust(values, full * _FLAWLESS if flawless else full)
+            trust.update(zip(claims, weights, strict=True))
     slot_of = {number: slot for slot, number in enumerate(row)}
     return Slots(
         row,
@@ -56,14 +60,14 @@ def _with_room(values: Sequence[int], room: int, page_count: int) -> list[int]:
     return sorted(row)
 
 
-def _trust(values: Sequence[int]) -> Weights:
+def _trust(values: Sequence[int], full: float) -> Weights:
     """A number far from all the others is more likely misread."""
     if len(values) < 4:
-        return np.full(len(values), _TRUST)
+        return np.full(len(values), full)
     spread = np.abs(np.subtract.outer(values, values))
     loneliness = np.partition(spread, 2, axis=1)[:, 2]  # two may be misread alike
     excess = np.log(np.maximum(loneliness / (2 * np.median(loneliness)), 1))
-    return np.asarray(np.maximum(_TRUST - 2 * excess, _LEAST_TRUST))
+    return np.asarray(np.maximum(full - 2 * excess, _LEAST_TRUST))
 
 
 def _gap_cost(read: set[PrintedNumber], page_count: int) -> float:

@@ -1,0 +1,59 @@
+"""A PDF with its pages in another order, and nothing else changed."""
+
+import io
+from collections.abc import Sequence
+
+from pypdf import PdfReader, PdfWriter
+from pypdf.errors import DependencyError
+from pypdf.generic import ArrayObject, DictionaryObject, NameObject, NumberObject
+
+from unshuffle.errors import UnshuffleError
+from unshuffle.formats.document import Source
+
+_REMEDY = "or name the output to end in .txt."
+
+
+def move_pages(source: Source, order: Sequence[int]) -> bytes:
+    """Only the list of pages is rewritten, so bookmarks and links still find their pages."""
+    try:
+        return _moved(source, order)
+    except UnshuffleError:
+        raise
+    except DependencyError:  # pypdf lacks the cipher
+        raise _locked(source) from None
+    except Exception as error:  # on a damaged file, pypdf raises errors of every kind
+        raise _damaged(source, str(error)) from None
+
+
+def _moved(source: Source, order: Sequence[int]) -> bytes:
+    reader = PdfReader(io.BytesIO(source.data))
+    if reader.is_encrypted:
+        raise _locked(source)
+    writer = PdfWriter(clone_from=reader)
+    writer.pdf_header = reader.pdf_header
+    pages = list(writer.pages)
+    if len(pages) != len(order):
+        raise _damaged(source, "its list of pages is inconsistent")
+    tree = writer.root_object["/Pages"].get_object()
+    if not isinstance(tree, DictionaryObject):
+        raise _damaged(source, "it has no list of pages")
+    for page in pages:
+        page[NameObject("/Parent")] = tree.indirect_reference
+    tree[NameObject("/Kids")] = ArrayObject(pages[index].indirect_reference for index in order)
+    tree[NameObject("/Count")] = NumberObject(len(pages))
+    written = io.BytesIO()
+    writer.write(written)
+    return written.getvalue()
+
+
+def _locked(source: Source) -> UnshuffleError:
+    return UnshuffleError(
+        f"{source.name} is encrypted against changes. Save an unprotected copy, {_REMEDY}"
+    )
+
+
+def _damaged(source: Source, reason: str) -> UnshuffleError:
+    return UnshuffleError(
+        f"{source.name} is too damaged to rearrange ({reason}). Save it again from a PDF viewer, "
+        f"{_REMEDY}"
+    )

@@ -1,0 +1,28 @@
+"""Reordering the pages of a TIFF file without decoding them."""
+
+import struct
+from collections.abc import Sequence
+
+from unshuffle.errors import UnshuffleError
+from unshuffle.formats.document import Source
+
+
+def relink(source: Source, offsets: Sequence[int]) -> bytes:
+    """The file, with its chain of page directories running through `offsets`."""
+    data = bytearray(source.data)
+    endian = "<" if data.startswith(b"II") else ">"
+    is_big = b"+" in data[2:4]
+    count = struct.Struct(endian + ("Q" if is_big else "H"))
+    pointer = struct.Struct(endian + ("Q" if is_big else "I"))
+    entry_size = 20 if is_big else 12
+    link = pointer.size  # the header ends with the first pointer
+    try:
+        for offset in offsets:
+            pointer.pack_into(data, link, offset)
+            link = offset + count.size + entry_size * count.unpack_from(data, offset)[0]
+        pointer.pack_into(data, link, 0)
+    except (struct.error, OverflowError):
+        raise UnshuffleError(
+            f"{source.name} is cut short or damaged. Scan or save it again."
+        ) from None
+    return bytes(data)
