@@ -45,19 +45,17 @@ def solve_by_search(evidence: Evidence, constraints: Constraints, seed: int) -> 
     """For three or more pieces. Where only the path counts, HiGHS proves or betters the order."""
     outline, lawful = outline_and_order(constraints, len(evidence))
     ring, rng = Ring.of(evidence, constraints), np.random.default_rng(seed)
-    search, walk = Search(ring, constraints, rng), Walk(ring, rng)
-    rings = search.run(walk, lawful)
+    search, walk = Search(ring, rng), Walk(ring, rng)
+    best = search.run(walk, lawful)
 
     proven = None
     if _suits_path_solver(evidence, constraints):
         from unshuffle.solve.path import best_path
 
-        proven = best_path(evidence, constraints, outline, rings[0, 1:].tolist())
-    if proven is not None:
-        rings = np.vstack([ring.close(proven), rings])
+        proven = best_path(evidence, constraints, outline, best)
 
-    marginals = estimate(sample(ring, walk, rings), outline)
-    orders = search.leaders(rings, 1 + _ALTERNATIVES)
+    orders = search.leaders(proven or best, 1 + _ALTERNATIVES)
+    marginals = estimate(sample(ring, walk, orders), outline)
     return _solution(evidence, orders, marginals, proven=proven is not None)
 
 

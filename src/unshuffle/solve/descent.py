@@ -8,7 +8,6 @@ from unshuffle.solve.ring import Nodes, Ring, places_of, swap_blocks
 
 FULL_SCAN_LIMIT = 64  # up to this ring size, every move is tried
 
-_LIKELY_LINKS = 6
 _SHORT_BLOCKS = 3
 _CELLS_AT_ONCE = 1 << 16  # so that the work stays in the cache
 
@@ -16,7 +15,6 @@ _CELLS_AT_ONCE = 1 << 16  # so that the work stays in the cache
 class Descent:
     def __init__(self, ring: Ring) -> None:
         self._ring = ring
-        self._successors = np.argsort(-ring.likely, axis=1, kind="stable")[:, :_LIKELY_LINKS].copy()
         # Smaller gains may be rounding errors, and could lead round in a circle.
         self._least_gain = 1e-13 * (np.abs(ring.lead).sum() + np.abs(ring.link).max() * ring.size)
 
@@ -30,7 +28,7 @@ class Descent:
         if self._ring.size <= FULL_SCAN_LIMIT:
             cuts, gains = all_cuts(self._ring.size), all_gains(self._ring, nodes[None])[0]
         else:
-            cuts, gains = self._candidate_moves(nodes)
+            cuts, gains = self._candidate_moves(nodes, np.arange(len(nodes)))
         best = cuts[:, np.argsort(-gains, kind="stable")[:wanted]]
         return swap_blocks(np.tile(nodes, (best.shape[1], 1)), *(best + 1))
 
@@ -46,19 +44,26 @@ class Descent:
         return rings
 
     def _by_candidates(self, nodes: Nodes) -> Nodes:
-        """A scan is dear, so make every move that it finds and that still gains, best first."""
-        moved = True
-        while moved:
-            moved = False
-            cuts, gains = self._candidate_moves(nodes)
+        """A scan is dear, so make every move that it finds and that still gains, best first.
+
+        The next scan starts only from the nodes at which this one found a gain.
+        """
+        places = places_of(nodes[None])[0]
+        scanned = np.arange(len(nodes))
+        while len(scanned):
+            cuts, gains = self._candidate_moves(nodes, scanned)
             ranks = np.argsort(-gains, kind="stable")[: np.sum(gains > self._least_gain)]
-            places = places_of(nodes[None])[0]
-            for tails in nodes[cuts.T[ranks[: len(nodes)]]]:
+            moves, moved = nodes[cuts.T[ranks]], False
+            for tails in moves[: len(nodes)]:
                 a, b, c = sorted(places[tails].tolist())
                 if self._gain(nodes, a, b, c) > self._least_gain:
-                    nodes[a + 1 : c + 1] = np.roll(nodes[a + 1 : c + 1], c - b)
+                    first, second = nodes[a + 1 : b + 1], nodes[b + 1 : c + 1]
+                    nodes[a + 1 : c + 1] = np.concatenate([second, first])
                     places[nodes] = np.arange(len(nodes))
                     moved = True
+            if not moved:
+                break
+            scanned = places[np.unique(moves)]
         return nodes
 
     def _gain(self, nodes: Nodes, a: int, b: int, c: int) -> float:
@@ -72,13 +77,13 @@ class Descent:
             gain -= pin_fines(ring, nodes[None], *np.array([[a], [b], [c]])).item()
         return float(gain)
 
-    def _candidate_moves(self, nodes: Nodes) -> tuple[Nodes, Weights]:
+    def _candidate_moves(self, nodes: Nodes, firsts: Nodes) -> tuple[Nodes, Weights]:
         """For each two cuts that make a likely link or hold a short block, the best third cut."""
         ring, size = self._ring, self._ring.size
         at = np.arange(size)
-        closing = places_of(nodes[None])[0][self._successors[nodes]] - 1
-        seconds = np.hstack([closing, at[:, None] + np.arange(1, _SHORT_BLOCKS + 1)]) % size
-        x, y = np.repeat(at, seconds.shape[1]), seconds.ravel()
+        closing = places_of(nodes[None])[0][ring.successors[nodes[firsts]]] - 1
+        seconds = np.hstack([closing, firsts[:, None] + np.arange(1, _SHORT_BLOCKS + 1)]) % size
+        x, y = np.repeat(firsts, seconds.shape[1]), seconds.ravel()
         x, y = x[x != y], y[x != y]
 
         table = gain_tables(ring, nodes[None])[0]

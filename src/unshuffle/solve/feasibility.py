@@ -1,14 +1,16 @@
 """Find some order that honours the constraints, or the fewest of them that clash."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from unshuffle.solve.constraints import ConstraintError, Constraints
 from unshuffle.solve.outline import Outline
 
 _GREEDY_TRIES = 8
+_GREEDY_STEPS_PER_PIECE = 6
 
 _Single = tuple[str, Any]  # a field of Constraints, and one of its entries
 
@@ -42,26 +44,51 @@ def _some_order(constraints: Constraints, count: int) -> tuple[Outline, list[int
 def _greedy_order(
     outline: Outline, constraints: Constraints, rng: np.random.Generator
 ) -> list[int] | None:
-    """Fill each position with the piece whose last chance comes soonest. May miss an order."""
+    """Fill each position with the most urgent piece, backing up a little. May miss an order."""
     count, members = len(outline.places), outline.members
-    urgency = 1 + outline.places[:, ::-1].argmax(axis=1) + rng.random(count) / 2
-    urgency[list(constraints.pieces())] += 0.5  # unnamed pieces fit any gap, so save them
+    by_urgency = _by_urgency(outline, constraints, rng)
     sizes = members.sum(axis=1)
     placed = np.zeros_like(sizes)
-    waits = outline.precedes.sum(axis=0)
+    waits = outline.precedes.sum(axis=0)  # below 0 once the piece itself is placed
     order = [count]  # the gate
-    for position in range(count):
+
+    def choices() -> Iterator[int]:
+        position = len(order) - 1
         ready = (waits == 0) & outline.places[:, position] & outline.links[order[-1], :-1]
         ready &= members[(placed > 0) & (placed < sizes)].all(axis=0)
         ready &= ~members[(placed == 0) & ~outline.starts[:, position]].any(axis=0)
-        if not ready.any():
-            return None
-        piece = int((urgency * ready).argmax())
-        order.append(piece)
-        placed += members[:, piece]
-        waits -= outline.precedes[piece]
-        waits[piece] = -1
-    return order[1:]
+        return map(int, by_urgency[ready[by_urgency]])
+
+    def account(piece: int, change: int) -> None:
+        placed[:] += change * members[:, piece]
+        waits[:] -= change * outline.precedes[piece]
+        waits[piece] -= change
+
+    untried = [choices()]
+    for _ in range(_GREEDY_STEPS_PER_PIECE * count):
+        piece = next(untried[-1], None)
+        if piece is not None:
+            order.append(piece)
+            if len(order) > count:
+                return order[1:]
+            account(piece, 1)
+            untried.append(choices())
+        elif len(order) > 1:
+            untried.pop()
+            account(order.pop(), -1)
+        else:
+            break
+    return None
+
+
+def _by_urgency(
+    outline: Outline, constraints: Constraints, rng: np.random.Generator
+) -> NDArray[np.intp]:
+    count = len(outline.places)
+    deadline = -outline.places[:, ::-1].argmax(axis=1)
+    unnamed = ~np.isin(np.arange(count), list(constraints.pieces()))  # these fit any gap later
+    blocks = outline.members.sum(axis=0)  # a piece that two blocks share must not open either
+    return np.lexsort((rng.random(count), blocks, unnamed, deadline))
 
 
 def decided_order(outline: Outline, constraints: Constraints) -> list[int] | None:
@@ -78,7 +105,9 @@ def decided_order(outline: Outline, constraints: Constraints) -> list[int] | Non
         program.require(1, 1, (row, 1))
     for column in cells.T:
         program.require(0, 1, (column, 1))
-    for a, b in constraints.before:
+    for piece, position in constraints.places(count):
+        program.require(1, 1, (stands[piece][position], 1))
+    for a, b in (*constraints.before, *constraints.adjacent):
         program.require(1, count, (stands[b], positions), (stands[a], -positions))
     for position in range(count - 1):
         for a, b in constraints.adjacent:
@@ -138,4 +167,5 @@ def _joined(singles: list[_Single]) -> Constraints:
             fields[kind] = entry
         else:
             fields.setdefault(kind, []).append(entry)
-    return Constraints(**fields | {"pin": dict(fields.get("pin", ()))})
+    fields["pin"] = dict(fields.get("pin", ()))
+    return Constraints(**fields)

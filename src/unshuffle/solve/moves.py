@@ -24,11 +24,11 @@ def gain_tables(ring: Ring, rings: Nodes) -> Weights:
 
 
 def pin_fines(ring: Ring, rings: Nodes, a: Nodes, b: Nodes, c: Nodes) -> Weights:
-    """[ring, move]: the rise in fines, which go by each pinned piece's squared displacement."""
+    """[ring, move]: the rise in the fines of pinned pieces."""
     places = places_of(rings)[:, ring.pinned]
     reached = places[:, :, None] <= np.arange(ring.size)
-    pins = ring.fine * reached.sum(axis=1)
-    offsets = 2 * ring.fine * (reached * (places - ring.slots)[:, :, None]).sum(axis=1)
+    pins = ring.pin_fine * reached.sum(axis=1)
+    offsets = 2 * ring.pin_fine * (reached * (places - ring.slots)[:, :, None]).sum(axis=1)
 
     def fines(start: Nodes, end: Nodes, shift: Nodes) -> Weights:
         rise: Weights = (pins.take(end, axis=1) - pins.take(start, axis=1)) * shift
@@ -42,16 +42,22 @@ def pin_fines(ring: Ring, rings: Nodes, a: Nodes, b: Nodes, c: Nodes) -> Weights
 def all_cuts(size: int) -> Nodes:
     """[3, move]: every a < b < c."""
     at = np.arange(size)
-    return np.array(np.nonzero((at[:, None, None] < at[:, None]) & (at[:, None] < at)))
+    return np.stack(np.nonzero((at[:, None, None] < at[:, None]) & (at[:, None] < at))).copy()
+
+
+@lru_cache(maxsize=4)
+def _all_cells(size: int) -> Nodes:
+    cuts = all_cuts(size)
+    return cuts * size + np.roll(cuts, -1, axis=0)
 
 
 def all_gains(ring: Ring, rings: Nodes) -> Weights:
     """[ring, move]: the gain of every move in `all_cuts`."""
-    a, b, c = all_cuts(ring.size)
+    ab, bc, ca = _all_cells(ring.size)
     tables = gain_tables(ring, rings).reshape(len(rings), -1)
-    gains = tables.take(a * ring.size + b, axis=1)
-    gains += tables.take(b * ring.size + c, axis=1)
-    gains += tables.take(c * ring.size + a, axis=1)
+    gains: Weights = tables.take(ab, axis=1)
+    gains += tables.take(bc, axis=1)
+    gains += tables.take(ca, axis=1)
     if len(ring.pinned):
-        gains -= pin_fines(ring, rings, a, b, c)
+        gains -= pin_fines(ring, rings, *all_cuts(ring.size))
     return gains

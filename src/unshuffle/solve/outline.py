@@ -67,7 +67,7 @@ def _precedence(constraints: Constraints, members: Flags) -> Flags:
     for a, b in (*constraints.before, *constraints.adjacent):
         precedes[a, b] = True
     known = 0
-    while known < (known := np.count_nonzero(precedes)):
+    while known < (known := int(np.count_nonzero(precedes))):
         for block in members:  # what precedes part of a block from outside precedes all of it
             for table in (precedes, precedes.T):
                 table[np.ix_(table[:, block].any(axis=1) & ~block, block)] = True
@@ -86,7 +86,7 @@ def _places(
     for piece, position in constraints.places(count):
         places[piece] &= np.arange(count) == position
     left = places.size + 1
-    while left > (left := np.count_nonzero(places)):
+    while left > (left := int(np.count_nonzero(places))):
         _reserve_fixed_places(places)
         _leave_room(places, precedes)
         _leave_room(places[:, ::-1], precedes.T)
@@ -132,7 +132,9 @@ def _confine_block(places: Flags, block: Flags) -> Flags:
         flags.cumsum(axis=1, out=totals[:, 1:])
         return totals[:, size:] - totals[:, :-size]
 
-    fits = in_each_window(own).all(axis=0) & (in_each_window(own.any(axis=0)[None])[0] == size)
+    fits = in_each_window(own).all(axis=0) & (
+        in_each_window(own.max(axis=0, keepdims=True))[0] == size
+    )
     places[block] &= np.convolve(fits, np.ones(size, dtype=np.intp)) > 0
     return np.concatenate([fits, np.zeros(size - 1, dtype=bool)])
 

@@ -8,9 +8,10 @@ from unshuffle.solve.outline import Flags, Outline
 from unshuffle.solve.program import Program, UndecidedError, Variables
 from unshuffle.solve.ring import links
 
-# Past either limit the solver gives up, rather than keep a person waiting.
+# Past these limits the solver gives up, rather than keep a person waiting.
 _ROUND_LIMIT = 60
 _NODE_LIMIT = 2000
+_PLACED_NODE_LIMIT = 200  # positions make each node dear
 _TOLERANCE = 1e-6
 
 
@@ -23,13 +24,14 @@ def best_path(
     forbidden as they turn up: first in the relaxation, which is quick, then in whole numbers.
     """
     link = links(evidence)
-    program = Program(_NODE_LIMIT)
+    is_placed = bool(constraints.pin or constraints.before)
+    program = Program(_PLACED_NODE_LIMIT if is_placed else _NODE_LIMIT)
     arcs = program.add_variables(outline.links, link)
     for line in (*arcs, *arcs.T):
         program.require(1, 1, (line, 1))
     for group in constraints.together:
         program.require(len(group) - 1, len(group) - 1, (arcs[np.ix_(group, group)], 1))
-    if constraints.pin or constraints.before:
+    if is_placed:
         _track_positions(program, arcs, constraints, outline)
 
     gate = len(evidence)
@@ -50,6 +52,7 @@ def best_path(
             for circle in circles:
                 program.require(0, circle.sum() - 1, (arcs[np.ix_(circle, circle)], 1))
         elif used.sum() > len(used):
+            program.fix_hopeless(bound - known_score + _TOLERANCE)
             program.make_whole(arcs)
         else:
             order = [gate]

@@ -20,11 +20,14 @@ class Program:
         self._highs = highspy.Highs()  # type: ignore[no-untyped-call]
         self._highs.setOptionValue("output_flag", False)
         self._highs.setOptionValue("mip_rel_gap", 0.0)
+        for heuristic in ("rins", "rens", "root_reduced_cost"):  # slower than plain branching here
+            self._highs.setOptionValue(f"mip_heuristic_run_{heuristic}", False)
+        self._highs.setOptionValue("mip_allow_restart", False)
         if node_limit is not None:
             self._highs.setOptionValue("mip_max_nodes", node_limit)
         self._highs.changeObjectiveSense(highspy.ObjSense.kMaximize)
 
-    def add_variables(self, ceilings: ArrayLike, gains: ArrayLike = 0.0) -> Variables:
+    def add_variables(self, ceilings: ArrayLike, gains: Weights | float = 0.0) -> Variables:
         """Their numbers, in the shape of `ceilings`."""
         upper = np.asarray(ceilings, dtype=np.float64)
         numbers = self._highs.getNumCol() + np.arange(upper.size, dtype=np.int32)
@@ -35,6 +38,13 @@ class Program:
     def make_whole(self, variables: Variables) -> None:
         kinds = np.full(variables.size, highspy.HighsVarType.kInteger.value, dtype=np.uint8)
         self._highs.changeColsIntegrality(variables.size, variables.ravel(), kinds)
+
+    def fix_hopeless(self, slack: float) -> None:
+        """After a relaxed solution, hold at 0 each variable whose use would cost over `slack`."""
+        costs = np.array(self._highs.getSolution().col_dual)
+        hopeless = np.flatnonzero(costs < -slack).astype(np.int32)
+        zeros = np.zeros(len(hopeless))
+        self._highs.changeColsBounds(len(hopeless), hopeless, zeros, zeros)
 
     def require(self, least: float, most: float, *terms: tuple[ArrayLike, ArrayLike]) -> None:
         """Bound a sum of terms, each some variables and their factors. None may occur twice."""

@@ -5,6 +5,7 @@ An order becomes a ring: an extra node, the gate, stands between the last piece 
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,50 +17,72 @@ Nodes = NDArray[np.intp]
 
 _BALANCING_ROUNDS = 8
 _CONSTRAINT_HINT = 8.0  # nats by which a constraint tilts `likely`
+_SUCCESSORS = 6
+_PIN_SHARE = 0.25
 _UNDERFLOW = 800.0  # exp(-_UNDERFLOW) is exactly 0, so a sampler never breaks a constraint
 
 
 @dataclass(frozen=True)
 class Ring:
-    """Scores that differ from the evidence's by a constant, less `fine` for each breach."""
+    """Scores that differ from the evidence's by a constant, less a fine for each breach."""
 
-    link: Weights  # [i, j]: j follows i directly
-    lead: Weights  # [i, j]: the gain from i before j over j before i
+    evidence: Evidence
+    constraints: Constraints
     likely: Weights  # [i, j]: a rough log-chance of the link, to steer moves
-    pinned: Nodes
-    slots: Nodes  # where in a ring each pinned piece belongs
-    fine: float  # more than any two orders differ by
+    successors: Nodes  # [i, rank]: the likeliest few
+    fine: float
 
-    @property
+    @classmethod
+    def of(cls, evidence: Evidence, constraints: Constraints) -> "Ring":
+        """With a fine so high that any lawful order beats every other."""
+        link = links(evidence)
+        widest = np.abs(evidence.before).sum() + np.ptp(link, axis=1).sum()
+        # A power of two, so that its multiples are exact.
+        fine = float(2 ** np.ceil(np.log2((widest + _UNDERFLOW) / _PIN_SHARE)))
+        link += _CONSTRAINT_HINT * _link_rewards(constraints, len(evidence))
+        likely = _balanced(link)
+        successors = np.argsort(-likely, axis=1, kind="stable")[:, :_SUCCESSORS].copy()
+        return cls(evidence, constraints, likely, successors, fine)
+
+    @cached_property
     def size(self) -> int:
-        return len(self.link)
+        return len(self.evidence) + 1
 
     @property
     def gate(self) -> int:
         return self.size - 1
 
-    @classmethod
-    def of(cls, evidence: Evidence, constraints: Constraints) -> "Ring":
-        count = len(evidence)
-        link = links(evidence)
-        lead = np.pad(evidence.before - evidence.before.T, (0, 1))
-        widest = np.abs(lead).sum() / 2 + np.ptp(link, axis=1).sum()
-        fine = float(2 ** np.ceil(np.log2(widest + _UNDERFLOW)))  # so that its multiples are exact
+    @cached_property
+    def link(self) -> Weights:
+        """[i, j]: j follows i directly."""
+        return links(self.evidence) + self.fine * _link_rewards(self.constraints, self.gate)
 
-        rewards = _link_rewards(constraints, count)
-        likely = _balanced(link + _CONSTRAINT_HINT * rewards)
-        link += fine * rewards
-        for a, b in constraints.before:
-            lead[a, b] += fine
-            lead[b, a] -= fine
+    @cached_property
+    def lead(self) -> Weights:
+        """[i, j]: the gain from i before j over j before i."""
+        lead = np.pad(self.evidence.before - self.evidence.before.T, (0, 1))
+        for a, b in self.constraints.before:
+            lead[a, b] += self.fine
+            lead[b, a] -= self.fine
         # Passing the gate takes a piece from behind all others to ahead of them. With that gain
         # as its lead, the gate needs no special case in any move.
-        lead[count] = lead.sum(axis=1)
-        lead[:, count] = -lead[count]
+        lead[-1] = lead.sum(axis=1)
+        lead[:, -1] = -lead[-1]
+        return lead
 
-        pinned = np.array(list(constraints.pin), dtype=np.intp)
-        slots = np.array(list(constraints.pin.values()), dtype=np.intp) + 1
-        return cls(link, lead, likely, pinned, slots, fine)
+    @cached_property
+    def pinned(self) -> Nodes:
+        return np.array(list(self.constraints.pin), dtype=np.intp)
+
+    @cached_property
+    def slots(self) -> Nodes:
+        """Where in a ring each pinned piece belongs."""
+        return np.array(list(self.constraints.pin.values()), dtype=np.intp) + 1
+
+    @property
+    def pin_fine(self) -> float:
+        """The fine for each unit of a pinned piece's squared displacement."""
+        return self.fine * _PIN_SHARE
 
     def close(self, order: list[int]) -> Nodes:
         return np.array([self.gate, *order], dtype=np.intp)
@@ -70,7 +93,7 @@ class Ring:
         ahead = pieces[:, :, None] < pieces[:, None, :]
         scores: Weights = np.einsum("cij,ij->c", ahead, self.lead[:-1, :-1]) / 2
         scores += self.path_scores(rings)
-        scores -= self.fine * np.square(places[:, self.pinned] - self.slots).sum(axis=1)
+        scores -= self.pin_fine * np.square(places[:, self.pinned] - self.slots).sum(axis=1)
         return scores
 
     def path_scores(self, rings: Nodes) -> Weights:

@@ -8,22 +8,37 @@ from unshuffle.solve.ring import Nodes, Ring, places_of
 from unshuffle.solve.solution import Chances, Marginals
 from unshuffle.solve.walk import Walk
 
-_MOST_ROUNDS = 16_000
+_FEWEST_ROUNDS = 250
+_MOST_ROUNDS = 12_000
+# Chains that start at the best orders linger there, and overrate them, unless first warmed.
+_LOOSENING_TEMPERATURE = 1.5
 
 
-def sample(ring: Ring, walk: Walk, starts: Nodes) -> Nodes:
-    """[draw, chain, position]: orders drawn by chains that set out from these lawful rings."""
-    chains = min(64, max(2, 1600 // ring.size))
-    rounds = min(_MOST_ROUNDS, ring.size * (10 if ring.size <= FULL_SCAN_LIMIT else 25))
+def sample(ring: Ring, walk: Walk, leaders: list[list[int]]) -> Nodes:
+    """[draw, chain, position]: orders drawn by chains that set out from these lawful orders."""
+    chains = min(64, max(2, 800 // ring.size))
+    per_piece = 7 if ring.size <= FULL_SCAN_LIMIT else 25
+    rounds = min(_MOST_ROUNDS, max(_FEWEST_ROUNDS, ring.size * per_piece))
     if len(ring.pinned):  # a round has a third step
         rounds //= 2
-    draws = min(200, rounds // 4)
-    rings = walk.run(np.resize(starts, (chains, ring.size)), rounds // 5)  # not counted
+    draws = min(200, rounds // 5)
+    rings = walk.run(_starts(ring, leaders, chains), rounds // 10, _LOOSENING_TEMPERATURE)
+    rings = walk.run(rings, rounds // 10)
     drawn = []
     for _ in range(draws):
         rings = walk.run(rings, rounds * 4 // 5 // draws)
         drawn.append(rings[:, 1:])
     return np.array(drawn)
+
+
+def _starts(ring: Ring, leaders: list[list[int]], chains: int) -> Nodes:
+    """Share the chains out by each order's chance, in case they cannot get from one to another."""
+    rings = np.array([ring.close(order) for order in leaders])
+    scores = ring.scores(rings)
+    shares = np.exp(scores - scores.max()).cumsum()
+    marks = (np.arange(chains) + 0.5) / chains * shares[-1]
+    starts: Nodes = rings[np.searchsorted(shares, marks)]
+    return starts
 
 
 def estimate(drawn: Nodes, outline: Outline) -> Marginals:

@@ -1,8 +1,11 @@
 """Seeded local search: a few orders are shaken, improved again, and kept where they are better."""
 
+from dataclasses import replace
+from itertools import cycle, islice
+
 import numpy as np
 
-from unshuffle.solve.constraints import Constraints
+from unshuffle.evidence import Weights
 from unshuffle.solve.descent import FULL_SCAN_LIMIT, Descent
 from unshuffle.solve.ring import Nodes, Ring, swap_blocks
 from unshuffle.solve.starts import greedy_start
@@ -10,65 +13,88 @@ from unshuffle.solve.walk import Walk
 
 _START_CHANCES = (0.02, 0.2, 0.5)
 _SHAKING_TEMPERATURE = 1.25
-_LONGEST_SHAKE = 200
+_SHORT_SHAKE, _LONG_SHAKE = 16, 200
+# Under the full fine, a descent mends a breach at any cost to the score, and can never pass through
+# one to a better order. So each descent is first made under milder fines.
+# Each tuple is one descent's fines: the first for the starts, the others for the rounds in turn.
+_FINES = ((0.5, 4.0, 16.0), (4.0,), (4.0,), (16.0,))
+# Pins are fined by their squared distance, which in a long order needs a gentler start.
+_FAR_PIN_FINES = ((2**-9, 2**-7, 2**-5, 2**-3, 0.5, 4.0, 16.0), (2**-4, 1.0, 8.0), (4.0,))
 
 
 class Search:
-    def __init__(self, ring: Ring, constraints: Constraints, rng: np.random.Generator) -> None:
+    def __init__(self, ring: Ring, rng: np.random.Generator) -> None:
         self._ring = ring
-        self._constraints = constraints
         self._rng = rng
-        self._descent = Descent(ring)
+        self._strict = Descent(ring)
+        self._seen: dict[tuple[int, ...], float] = {}
 
-    def run(self, walk: Walk, lawful: list[int]) -> Nodes:
-        """Good rings that honour the constraints, as `lawful` does; best first."""
+    def run(self, walk: Walk, lawful: list[int]) -> list[int]:
+        """The best order found that honours the constraints, as `lawful` does."""
         ring = self._ring
-        rings = self._descent.descend(np.array([greedy_start(ring, c) for c in _START_CHANCES]))
+        starts = np.array([greedy_start(ring, chance) for chance in _START_CHANCES])
+        has_far_pins = len(ring.pinned) and ring.size > FULL_SCAN_LIMIT
+        opening_fines, *round_fines = _FAR_PIN_FINES if has_far_pins else _FINES
+        rings = self._descend(starts, opening_fines)
         if not any(map(self._is_lawful, rings)):
-            rings = np.vstack([rings, self._descent.descend(ring.close(lawful)[None])])
+            rings = np.vstack([rings, self._descend(ring.close(lawful)[None], ())])
 
         chains, rounds = self._effort()
-        rings = np.resize(self._ranked(rings), (chains, ring.size))
+        ranks = np.argsort(-self._note(rings), kind="stable")
+        rings = np.resize(rings[ranks], (chains, ring.size))
         scores = ring.scores(rings)
-        for _ in range(rounds):
-            tried = self._descent.descend(self._shake(walk, rings))
-            tried_scores = ring.scores(tried)
+        for fines in islice(cycle(round_fines), rounds):
+            tried = self._descend(self._shake(walk, rings), fines)
+            tried_scores = self._note(tried)
             better = tried_scores > scores
             rings[better], scores[better] = tried[better], tried_scores[better]
             ranks = np.argsort(-scores, kind="stable")
-            ranks[chains - chains // 4 :] = ranks[: chains // 4]  # the best replace the worst
             rings, scores = rings[ranks], scores[ranks]
-        return np.array([nodes for nodes in self._ranked(rings) if self._is_lawful(nodes)])
+            worst = chains - chains // 4  # the best quarter replace them
+            rings[worst:], scores[worst:] = rings[: chains // 4], scores[: chains // 4]
+        return [int(piece) for piece in rings[0, 1:]]
 
-    def leaders(self, rings: Nodes, wanted: int) -> list[list[int]]:
-        """The best distinct orders among these rings, their neighbours, and theirs."""
-        waiting: dict[tuple[int, ...], float] = {}
-        found: list[list[int]] = []
+    def leaders(self, best: list[int], wanted: int) -> list[list[int]]:
+        """The best lawful orders among `best`, all seen so far, and each leader's neighbours."""
+        self._note(self._ring.close(best)[None])
+        found: list[tuple[int, ...]] = []
         while len(found) < wanted:
-            for nodes in rings:
-                order = nodes[1:].tolist()
-                is_new = tuple(order) not in waiting and order not in found
-                if is_new and self._constraints.allows(order):
-                    waiting[tuple(order)] = self._ring.scores(nodes[None]).item()
-            if not waiting:
+            others = (nodes for nodes in self._seen if nodes not in found)
+            leader = max(others, key=self._seen.__getitem__, default=None)
+            if leader is None or not self._is_lawful(np.array(leader)):
                 break
-            found.append(list(max(waiting, key=waiting.__getitem__)))
-            del waiting[tuple(found[-1])]
-            rings = self._descent.neighbours(self._ring.close(found[-1]), wanted)
-        return found
+            found.append(leader)
+            if len(found) < wanted:
+                self._note(self._strict.neighbours(np.array(leader), wanted))
+        return [list(nodes[1:]) for nodes in found]
 
     def _effort(self) -> tuple[int, int]:
         """The stopping rule: how many orders are kept, and how often each is shaken."""
         size = self._ring.size
         if size <= FULL_SCAN_LIMIT:
-            chains, rounds = min(32, max(6, 20_000 // size**2)), 10
+            chains, rounds = min(24, max(6, 20_000 // size**2)), 10
+        elif len(self._ring.pinned):  # pins make a scan of this size several times dearer
+            chains, rounds = 1, min(10, max(2, 3000 // size))
         else:
-            chains, rounds = min(4, max(1, 2000 // size)), min(30, max(4, 8000 // size))
-        # Pins make every scan dearer.
-        return (max(1, chains // 2) if len(self._ring.pinned) else chains), rounds
+            chains, rounds = min(4, max(1, 2000 // size)), min(20, max(4, 8000 // size))
+        if self._ring.constraints:  # every descent is made twice
+            chains = max(1, chains // 2)
+        return chains, rounds
+
+    def _descend(self, rings: Nodes, fines: tuple[float, ...]) -> Nodes:
+        for fine in fines if self._ring.constraints else ():
+            rings = Descent(replace(self._ring, fine=fine)).descend(rings)
+        return self._strict.descend(rings)
+
+    def _note(self, rings: Nodes) -> Weights:
+        """Score these rings, and remember them as possible alternatives."""
+        scores = self._ring.scores(rings)
+        self._seen.update(zip(map(tuple, rings.tolist()), scores.tolist(), strict=True))
+        return scores
 
     def _shake(self, walk: Walk, rings: Nodes) -> Nodes:
-        steps = min(self._ring.size // 2, _LONGEST_SHAKE)
+        size = self._ring.size
+        steps = min(size // 2, _SHORT_SHAKE if size <= FULL_SCAN_LIMIT else _LONG_SHAKE)
         rings = walk.run(rings, steps, _SHAKING_TEMPERATURE)
         # The walk cannot leave a very deep hollow, or one that constraints wall in. A blind
         # move can, and the descent then mends what it broke.
@@ -76,8 +102,5 @@ class Search:
         is_blind = self._rng.random((len(rings), 1)) < 0.5
         return np.where(is_blind, swap_blocks(rings, *(cuts.T + 1)), rings)
 
-    def _ranked(self, rings: Nodes) -> Nodes:
-        return rings[np.argsort(-self._ring.scores(rings), kind="stable")]
-
     def _is_lawful(self, nodes: Nodes) -> bool:
-        return self._constraints.allows(nodes[1:].tolist())
+        return self._ring.constraints.allows(nodes[1:].tolist())
