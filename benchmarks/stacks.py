@@ -56,8 +56,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--pages", type=int, default=30, help="in a stack (default: 30)")
     parser.add_argument("--stacks", type=int, default=100, help="how many (default: 100)")
+    parser.add_argument("--seed", type=int, default=1000, help="of the first (default: 1000)")
     args = parser.parse_args()
-    top, exact, joined = np.mean([trial(args.pages, seed) for seed in range(args.stacks)], axis=0)
+    seeds = range(args.seed, args.seed + args.stacks)
+    top, exact, joined = np.mean([trial(args.pages, seed) for seed in seeds], axis=0)
     print(f"the text alone puts the true successor on top: {top:.1%}")
     print(f"with numbers: {exact:.1%} in their exact place, {joined:.1%} of neighbours joined")
 

@@ -102,7 +102,7 @@ def _read_margin(image: Image.Image, top: int, bottom: int, size: float) -> list
             size=size,
         )
         for line in reading.lines
-        if reading.confidence >= _LEGIBLE and any(map(str.isalnum, line.text))
+        if reading.confidence >= _LEGIBLE
     ]
 
 
@@ -138,6 +138,8 @@ def _parse(table: str) -> _Reading:
             words[tuple(row[2:5])].append(row)
     lines = []
     for rows in words.values():
+        if len(rows) == 1 and not any(map(str.isalnum, rows[0][11])):
+            continue  # a speck, or a page number taken for a mark
         boxes = [[int(cell) for cell in row[6:10]] for row in rows]
         lines.append(
             Line(

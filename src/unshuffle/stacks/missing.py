@@ -37,7 +37,7 @@ def bad_joins(order: Sequence[int], odds: Weights, texts: Sequence[str]) -> list
     )
     sure = rivals == 1
     found = []
-    for join in np.flatnonzero((rivals > max(3, len(order) / 4)) & (own < 0)):
+    for join in np.flatnonzero((rivals > max(3, len(order) / 4)) & (own < 0)).tolist():
         around = sure[max(0, join - _SURE_JOINS) : join + _SURE_JOINS + 1]
         a, b = order[join], order[join + 1]
         # Between two sentences a new scene may start, and nothing need connect.

@@ -9,14 +9,13 @@ import numpy as np
 from unshuffle.evidence import Evidence, Weights
 from unshuffle.pieces import PrintedNumber
 from unshuffle.stacks.seating import seat_pages
-from unshuffle.stacks.slots import lay_slots
+from unshuffle.stacks.slots import STARTS_AT_ONE, lay_slots
 
 _IN_SEQUENCE = 8.0  # nats, for each pair of nearby pages whose numbers are believed
 _NEARBY = 5
 _LEANING = 2.0  # for a page's whole way through the stack: it shows the solver where to start
 _FEW_LOOSE = 20  # unnumbered pages
 _JOINS_UP = 7.0  # for each join that the numbers allow
-_STARTS_AT_ONE = 2.0
 _LONGEST_COUNTED_GAP = 3  # the solver orders a longer run of unnumbered pages better
 _OPEN, _SHUT = 0, -1
 
@@ -103,5 +102,5 @@ def _evidence(
     for step in range(1, _NEARBY + 1):
         evidence.before[anchors[:-step], anchors[step:]] = _IN_SEQUENCE
     if 1 < seated[anchors[0]].value <= _LONGEST_COUNTED_GAP + 1:
-        evidence.first[anchors[0]] = -_STARTS_AT_ONE
+        evidence.first[anchors[0]] = -STARTS_AT_ONE
     return evidence

@@ -20,7 +20,6 @@ _ROUNDS = 400
 _WIDTHS = (1, 2, 1, 3, 1, 2, 1, 4)  # pages that have found each other must move together
 _FIRST_NOISE = 1.5  # nats
 _FIRST_EXTRA_TRUST = 3.0  # at first the neighbours are arbitrary, and must not lure pages away
-_STARTS_AT_ONE = 2.0  # a stack that reaches down to page 2 most likely has page 1
 _READS_WELL = 4.0  # a page's two joins together
 
 
@@ -52,7 +51,7 @@ class _Search:
         self.links[-1, -1] = 0
         self.claimed = np.append(slots.claimed, -1)
         self.trust = np.append(slots.trust, 0)
-        self.welcome = np.array([_STARTS_AT_ONE * (n.value == 1) for n in slots.numbers])
+        self.welcome = slots.welcome
         self.slots = np.arange(len(slots.numbers))
         self.claims = np.bincount(slots.claimed[slots.claimed >= 0], minlength=len(self.slots))
 
@@ -89,7 +88,7 @@ class _Search:
         doubted = ~(settled[runs].any(axis=1) | remote[runs].all(axis=1))
         draw = rng.random(len(runs)) * doubted
         highest_near = sliding_window_view(np.pad(draw, width), 2 * width + 1).max(axis=1)
-        return runs[doubted & (draw == highest_near)] + 1
+        return np.asarray(runs[doubted & (draw == highest_near)] + 1)
 
     def gains(self, seats: Seats, runs: Seats, trust: float) -> Weights:
         """[a, b]: what the pages of run a would score in the slots of run b."""

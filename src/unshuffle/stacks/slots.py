@@ -14,7 +14,9 @@ _MISREAD = 0.05  # the share of numbers that are wrong
 _FEWEST_MISREADINGS = 60  # what a number may be misread as: these many, or two for each page
 _FLAWLESS = 3.0  # times the trust: misreadings would not add up to an unbroken run
 _LEAST_TRUST = 1.0
-_GAP_RATE = 0.01  # the chance that pages are missing at a given join
+_GAP_RATE = 0.003  # the chance that pages are missing at a given join
+_EACH_MISSING = 1.5  # nats for every page of a gap, since long gaps are rarer than short
+STARTS_AT_ONE = 2.0  # a stack that reaches down to page 2 most likely has page 1
 _SPARE = 3  # slots for pages whose numbers prove wrong
 
 
@@ -23,6 +25,7 @@ class Slots:
     numbers: list[PrintedNumber]  # in reading order; long empty stretches are cut short
     claimed: NDArray[np.intp]  # for each page, the slot that its number names, or -1
     trust: Weights  # for each page, what it gains by standing there
+    welcome: Weights  # for each slot, what any page gains by filling it
     gap_cost: float  # of each run of missing pages
 
 
@@ -46,6 +49,7 @@ def lay_slots(numbers: Sequence[PrintedNumber | None]) -> Slots:
         row,
         np.array([-1 if number is None else slot_of[number] for number in numbers]),
         np.array([0.0 if number is None else trust[number] for number in numbers]),
+        _welcome(row, read),
         _gap_cost(read, len(numbers)),
     )
 
@@ -68,6 +72,18 @@ def _trust(values: Sequence[int], full: float) -> Weights:
     loneliness = np.partition(spread, 2, axis=1)[:, 2]  # two may be misread alike
     excess = np.log(np.maximum(loneliness / (2 * np.median(loneliness)), 1))
     return np.asarray(np.maximum(full - 2 * excess, _LEAST_TRUST))
+
+
+def _welcome(row: Sequence[PrintedNumber], read: set[PrintedNumber]) -> Weights:
+    welcome = np.array([STARTS_AT_ONE * (number.value == 1) for number in row])
+    for roman in (True, False):
+        taken = [
+            slot for slot, number in enumerate(row) if number in read and number.roman == roman
+        ]
+        # A number with none beside it may be misread, and does not show where the stack ends.
+        if close := [(a, b) for a, b in pairwise(taken) if b - a <= 2]:
+            welcome[close[0][0] : close[-1][1] + 1] += _EACH_MISSING
+    return welcome
 
 
 def _gap_cost(read: set[PrintedNumber], page_count: int) -> float:
