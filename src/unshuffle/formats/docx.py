@@ -66,7 +66,7 @@ def _mend(root: Xml) -> None:
     """Put right what Word would refuse after a cut."""
     w = root.tag[: root.tag.find("}") + 1]
     for cell in root.iter(f"{w}tc"):
-        if not any(child.tag in (f"{w}p", f"{w}sdt") for child in cell[-1:]):
+        if not len(cell) or cell[-1].tag not in (f"{w}p", f"{w}sdt"):
             etree.SubElement(cell, f"{w}p")
     # A tracked insertion that was cut in two needs a second number.
     changes = list(root.iter(f"{w}ins"))

@@ -8,6 +8,8 @@ from unshuffle.formats.markup.tree import Element, attributes
 
 Properties = Mapping[str, str]  # the value of each of "jc", "b", "sz" and so on
 
+DEFAULT_STYLE = "(default)"
+
 # Word keeps the English names in any language; other programs translate them.
 _HEADING = re.compile(
     r"(?:heading|[üu]?berschrift|titre|t[íi]?tulo|titolo|kop|rubrik|overskrift|otsikko|nag[łl]?[óo]?wek"
@@ -53,8 +55,11 @@ def read_styles(source: str, tree: Element) -> Styles:
             own = properties(source, element)
             formats = properties(source, element.find("ppr"))
             formats |= properties(source, element.find("rpr"))
-            key = settings(source, element).get("styleid", "")
+            given = settings(source, element)
+            key = given.get("styleid", "")
             styles[key] = _Style(own.get("name", key).lower(), own.get("basedon", ""), formats)
+            if given.get("type") == "paragraph" and is_on(given, "default"):
+                styles[DEFAULT_STYLE] = styles[key]
     return Styles(styles)
 
 

@@ -5,7 +5,15 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from unshuffle.errors import UnshuffleError
-from unshuffle.formats.docx_styles import Properties, Styles, is_on, number, properties, settings
+from unshuffle.formats.docx_styles import (
+    DEFAULT_STYLE,
+    Properties,
+    Styles,
+    is_on,
+    number,
+    properties,
+    settings,
+)
 from unshuffle.formats.markup.chapters import heading_look
 from unshuffle.formats.markup.layout import (
     NEW_PAGE,
@@ -78,6 +86,7 @@ class _Reader:
         self._layout, self._styles = layout, styles
         self._space = NEW_PAGE
         self._drop_cap: tuple[int, list[Leaf]] | None = None
+        self._section_break: PageMark | None = None  # the latest
         self._fields: list[str] = []  # the instruction of each field that is open
         self._types: list[tuple[Passage, int, bool]] = []  # each passage's size, and boldness
         self._sizes: Counter[int] = Counter()
@@ -92,7 +101,9 @@ class _Reader:
         for passage in self._titles:
             is_only = len(self._titles) == 1 and passage in self._layout.passages[:5]
             passage.block = replace(passage.block, level=1, matter=is_only)
+        self._mark_section(body.find("sectpr"))
         self._layout.trailers.sort()
+        self._layout.page_marks.sort(key=lambda mark: mark.start)
         return self._layout
 
     def _blocks(self, parent: Element, table: Element | None, contents: bool) -> None:
@@ -113,7 +124,7 @@ class _Reader:
     def _paragraph(self, element: Element, table: Element | None, contents: bool) -> None:
         layout = self._layout
         direct = properties(layout.source, element.find("ppr"))
-        style = {**self._styles[direct.get("pstyle", "Normal")], **direct}
+        style = {**self._styles[direct.get("pstyle", DEFAULT_STYLE)], **direct}
         line, name = _Line(style), style.get("name", "")
         if is_on(style, "pagebreakbefore"):
             self._space = NEW_PAGE
@@ -153,10 +164,15 @@ class _Reader:
             self._space = NEW_PAGE if marks else min(space + 1, NEW_PAGE)
         if "sectpr" in direct:
             layout.trailers.append(element.start)
-            edge = element.end if has_text(text) else element.start
-            if not marks or has_text(text):
-                layout.page_marks.append(PageMark(edge - 1, element.end))
+            self._mark_section(element.find("ppr", "sectpr"))
+            self._section_break = PageMark(element.inner_end, element.end)
             self._space = NEW_PAGE
+
+    def _mark_section(self, section: Element | None) -> None:
+        """A section's settings say whether the break before it began a new page."""
+        found = properties(self._layout.source, section)
+        if self._section_break and found.get("type") not in ("continuous", "nextColumn"):
+            self._layout.page_marks.append(self._section_break)
 
     def _inline(self, parent: Element, line: _Line) -> None:
         source = self._layout.source
@@ -199,11 +215,8 @@ class _Reader:
                 hidden |= is_on(settings(layout.source, element), "custommarkfollows")
             else:
                 self._follow_field(element, line)
-            if (
-                leaves
-                and not hidden
-                and not (self._fields and _NUMBER_FIELD.match(self._fields[-1]))
-            ):
+            is_number = line.field_starts and _NUMBER_FIELD.match(self._fields[-1])
+            if leaves and not hidden and not is_number:
                 line.leaves += leaves
                 if length := sum(len(leaf.text.strip()) for leaf in leaves):
                     line.sizes[number(style, "sz", _USUAL_SIZE)] += length

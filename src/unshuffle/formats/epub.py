@@ -46,6 +46,8 @@ def read(source: Source, options: ReadOptions) -> Document:
         is_matter = page.path in package.matter and len(page.decoded.text) < _SHORT_PAGE
         read_text(layout, page.tree, styles, is_matter)
     _note_listed_headings(package, pages, layout)
+    # A page becomes a file of its own, so each takes the break before it along.
+    layout.page_marks = [mark._replace(end=mark.start) for mark in layout.page_marks]
     cutting = cut(source.name, layout, options)
     return cutting.document(
         source, ".epub", lambda order: write_book(package, pages, layout, cutting, order)

@@ -1,6 +1,7 @@
 """The text that HTML shows, passage by passage."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from unshuffle.formats.html_hints import Hints, Styles
@@ -85,9 +86,13 @@ class _Reader:
         self._children(self._tree, self._outermost)
         self._end_passage(self._tree.end, self._tree.end)
         counts = [0, *(count for _, count in self._links), 0]
+        sizes = Counter(passage.group for passage, _ in self._links)
+        linked = Counter(p.group for p, count in self._links if count and p.group)
+        lists = {group for group, n in linked.items() if n > 2 and 4 * n >= sizes[group]}
         for index, (passage, count) in enumerate(self._links):
             # A lone link may be a heading that leads back to the contents.
-            if count > 1 or (count and (counts[index] or counts[index + 2])):
+            is_entry = count > 1 or (count and (counts[index] or counts[index + 2]))
+            if is_entry or passage.group in lists:
                 passage.block = replace(passage.block, in_contents=True)
             if passage.group in self._headed:
                 passage.group = None
@@ -164,7 +169,7 @@ class _Reader:
 
     def _setting(self, element: Element, hints: Hints, outer: _Setting, is_block: bool) -> _Setting:
         name = element.name
-        if not (is_block or hints.attributes or name in HEADINGS or name in ("b", "strong", "big")):
+        if not (is_block or hints.attributes or name in ("b", "strong", "big")):
             return outer
         is_minor = 2 * (element.end - element.start) < self._tree.end - self._tree.start
         matter = outer.matter and not (hints.is_story or name == "main")

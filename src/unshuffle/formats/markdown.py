@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from unshuffle.errors import UnshuffleError
 from unshuffle.formats.decoding import decode
@@ -22,7 +23,7 @@ def read(source: Source, options: ReadOptions) -> Document:
     layout = lay_out(source.name, decoded.text)
     cutting = cut(source.name, layout, options)
     runs = [run if run.inline else _whole_blocks(layout, run) for run in cutting.runs]
-    if not all(run.inline for run in runs) and len({run.start for run in runs}) < len(runs):
+    if any(run.end > following.start for run, following in pairwise(runs)):
         cutting = replace(cutting, obstacle="one of them starts inside a list or a quotation")
 
     def write(order: Sequence[int]) -> bytes:

@@ -21,6 +21,8 @@ from unshuffle.formats.html_text import GRAMMAR, read_text
 from unshuffle.formats.markup.layout import Layout, Leaf
 from unshuffle.formats.markup.tree import MAX_DEPTH, Element, parse, too_deep
 
+MAX_NESTING = 40
+
 _NOTE_MARK = re.compile(r"\[\^[^\s\[\]]{1,100}\]|\^\[[^\[\]]{1,2000}\]")
 _OPEN_TAG = re.compile(r"<([A-Za-z][\w-]*)")
 _LONGEST_ELEMENT = 2000
@@ -35,6 +37,8 @@ def take_whole(state: StateInline, silent: bool) -> bool:
         state.pos, text = note.end(), ""
     else:
         state.md.inline.skipToken(state)
+        if state.pos > state.posMax:  # how the parser gives up
+            raise too_deep(state.env["name"], MAX_NESTING)
         if state.pos == start + 1:
             state.pos = start
             return False

@@ -10,6 +10,7 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
 from unshuffle.formats.markdown_inline import (
+    MAX_NESTING,
     html_layout,
     inline_tokens,
     paragraph_leaves,
@@ -29,8 +30,6 @@ from unshuffle.formats.markup.layout import (
 )
 from unshuffle.formats.markup.tree import Element, too_deep
 from unshuffle.segment.blocks import Block
-
-MAX_NESTING = 40
 
 _GRAMMAR = Grammar(containers=frozenset({""}), rooted=frozenset())
 _FRONT_MATTER = re.compile(
@@ -66,7 +65,7 @@ class _Reader:
         self._layout = Layout(source, self._root, _GRAMMAR)
         self._lines = source.replace("\0", "\ufffd").split("\n")
         self._starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
-        self._env: EnvType = {}
+        self._env: EnvType = {"name": name}
         self._in_note = False
 
     def read(self) -> Layout:

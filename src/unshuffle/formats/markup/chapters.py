@@ -4,13 +4,14 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from unshuffle.formats.markup.layout import Layout, Passage
 from unshuffle.segment.blocks import Block, ChapterSpan
 from unshuffle.segment.chapters import find_chapters
 from unshuffle.segment.chapters.gutenberg import book_bounds
 from unshuffle.segment.chapters.headings import flatten, is_title_like
+
+_LONE_I = "I\n"  # on a line of its own it is a numeral, and not a title's first word
 
 
 def chapters_of(layout: Layout, heading: re.Pattern[str] | None) -> list[ChapterSpan]:
@@ -23,7 +24,8 @@ def chapters_of(layout: Layout, heading: re.Pattern[str] | None) -> list[Chapter
         found = find_chapters(
             [replace(b, level=looks[i]) if i in looks else b for i, b in enumerate(blocks)]
         )
-    return found or find_chapters(blocks, heading) or ([] if heading else _files(layout, blocks))
+    found = found or find_chapters(blocks, heading) or ([] if heading else _files(layout, blocks))
+    return [_retitled(chapter, passages) for chapter in found]
 
 
 def heading_look(text: str, level: int) -> int:
@@ -32,11 +34,21 @@ def heading_look(text: str, level: int) -> int:
 
 
 def _disguised(passage: Passage) -> Block:
-    """A line of code or a table may read "Chapter 3" and still be no heading."""
+    """The block as the finder must see it to take it for what it is."""
     block = passage.block
+    if block.level and block.text.startswith(_LONE_I):
+        return replace(block, text=f"I.{block.text[1:]}")
     if passage.prose or block.level or block.in_contents or block.matter:
         return block
+    # A line of code or a table may read "Chapter 3" and still be no heading.
     return replace(block, text="x" * len(block.text))
+
+
+def _retitled(chapter: ChapterSpan, passages: Sequence[Passage]) -> ChapterSpan:
+    headings = passages[chapter.start : chapter.body]
+    if chapter.title.startswith("I. ") and any(p.block.text.startswith(_LONE_I) for p in headings):
+        return replace(chapter, title=f"I{chapter.title[2:]}")
+    return chapter
 
 
 def _files(layout: Layout, blocks: Sequence[Block]) -> list[ChapterSpan]:
@@ -49,7 +61,7 @@ def _files(layout: Layout, blocks: Sequence[Block]) -> list[ChapterSpan]:
     cuts = {bisect_left(starts, position) for position in layout.file_starts}
     spans: list[ChapterSpan] = []
     start = text[0]
-    for _, end in pairwise(sorted({start, text[-1] + 1, *(cuts & set(text))})):
+    for end in [*sorted(cuts & set(text[1:])), text[-1] + 1]:
         body = next((i for i in range(start, end) if not blocks[i].level), None)
         if body is not None:
             title = flatten(blocks[body - 1].text) if body > start else ""

@@ -10,7 +10,7 @@ from unshuffle.formats.document import Document, ReadOptions, SetAside, Source
 from unshuffle.formats.markup.chapters import chapters_of
 from unshuffle.formats.markup.layout import Layout, Passage
 from unshuffle.formats.markup.pages import marked_pages
-from unshuffle.formats.markup.runs import Run, among_paragraphs, block_runs
+from unshuffle.formats.markup.runs import Run, among_paragraphs, block_runs, inline_run
 from unshuffle.pieces import Piece
 from unshuffle.segment.blocks import ChapterSpan
 from unshuffle.segment.chapters.gutenberg import book_bounds
@@ -65,7 +65,7 @@ def cut(name: str, layout: Layout, options: ReadOptions) -> Cutting:
     story = _story(layout, chapters, size)
     if unit in (None, "page"):
         pages = _marked_pages(layout, story)
-        if pages and (unit or size / len(pages.pieces) < _LONGEST_PAGE):
+        if pages and (unit or len(pages.pieces) > max(2, size / _LONGEST_PAGE)):
             return pages
     text, set_aside = _running_text(layout, story, chapters)
     if not text:
@@ -168,7 +168,7 @@ def _paragraphs(layout: Layout, text: Sequence[Passage], set_aside: Sequence[Set
     if max(sizes.values(), default=0) >= max(2, 0.75 * len(text)):
         # The document is one list, table or quotation, so the words of its items change places.
         prose = [passage for passage in text if passage.prose]
-        runs = [Run(passage.start, passage.end, passage.box, inline=True) for passage in prose]
+        runs = [inline_run(passage.box, passage.start, passage.end) for passage in prose]
         pieces = _labelled([passage.block.text for passage in prose])
         aside = [*set_aside, *_not_prose(text)]
         return Cutting("paragraph", "paragraph", pieces, runs, aside, _drop_caps(runs))
@@ -212,13 +212,13 @@ def _sentences_in(passage: Passage) -> list[tuple[str, Run]]:
         else:
             end = resume = passage.locate(following)
         if end is not None and resume is not None:
-            found.append((flatten(shown[offset:stop]), Run(start, end, passage.box, inline=True)))
+            found.append((flatten(shown[offset:stop]), inline_run(passage.box, start, end)))
             offset, start = following, resume
     stop = spans[-1][1]
     end = passage.end
     if stop < len(shown) and passage.locate(len(shown) - 1, after=True) == end:
         end = _before_spaces(passage, stop, len(shown) - 1, passage.locate(len(shown) - 1)) or end
-    return [*found, (flatten(shown[offset:stop]), Run(start, end, passage.box, inline=True))]
+    return [*found, (flatten(shown[offset:stop]), inline_run(passage.box, start, end))]
 
 
 def _before_spaces(passage: Passage, first: int, last: int, position: int | None) -> int | None:

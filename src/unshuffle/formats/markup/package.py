@@ -15,7 +15,7 @@ from unshuffle.formats.markup.tree import MAX_DEPTH, too_deep
 
 Xml = etree._Element
 
-_NAMED_CHARACTER = re.compile(rb"&(\w{2,32};)")
+_NAMED_CHARACTER = re.compile(rb"&(?!#)(\w{1,32};)?")
 
 
 def unpack(source: Source) -> dict[str, bytes]:
@@ -69,6 +69,8 @@ def write_xml(root: Xml) -> bytes:
 
 def _as_numbers(reference: re.Match[bytes]) -> bytes:
     """XHTML may use HTML's names for characters, which are defined in a DTD that is not read."""
+    if not reference[1]:  # careless programs leave a bare "&" in titles
+        return b"&amp;"
     characters = html5.get(reference[1].decode())
     if not characters or reference[1] in (b"amp;", b"lt;", b"gt;", b"quot;", b"apos;"):
         return reference[0]

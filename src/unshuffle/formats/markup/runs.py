@@ -24,7 +24,8 @@ class Run:
 def excerpt(source: str, start: int, end: int, first_base: Element, last_base: Element) -> str:
     """A slice of the source that opens and closes every element below the bases."""
     opening = "".join(element.opener for element in first_base.open_at(start))
-    closing = "".join(element.closer for element in last_base.open_at(end, closing=True)[::-1])
+    cut_through = last_base.open_at(end, closing=start < end)
+    closing = "".join(element.closer for element in reversed(cut_through))
     return opening + source[start:end] + closing
 
 
@@ -46,6 +47,17 @@ def take_apart(layout: Layout, runs: Sequence[Run]) -> tuple[list[str], list[str
 
 def interleave(staying: Sequence[str], moving: Sequence[str]) -> list[str]:
     return [part for pair in zip(staying, [*moving, ""], strict=True) for part in pair][:-1]
+
+
+def inline_run(box: Element, start: int, end: int) -> Run:
+    """A run of words, with no empty shell of an element at either end."""
+    for element in reversed(box.open_at(start)):
+        if element.inner_end == start:
+            start = element.end
+    for element in reversed(box.open_at(end)):
+        if element.inner_start == end:
+            end = element.start
+    return Run(start, end, box, inline=True)
 
 
 def block_runs(
@@ -99,7 +111,14 @@ def _wrapper(
     """The outermost movable element around `position` that lies between `low` and `high`."""
     around = layout.root.open_at(position, closing)
     movable = (element for element in around if element.name not in layout.grammar.rooted)
-    return next((e for e in movable if low <= e.start and e.end <= high), None)
+    for element in movable:
+        near, far = low <= element.start, element.end <= high
+        if closing:
+            near, far = far, near
+        # A paragraph that runs on to another page is cut there, and leaves no empty shell here.
+        if near and (far or element.name == "p"):
+            return element
+    return None
 
 
 def _common_element(layout: Layout, start: int, end: int) -> Element:

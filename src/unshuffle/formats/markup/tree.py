@@ -54,6 +54,8 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_OPTIONAL = re.compile(rf"<(/?)({'|'.join(_ENDED_BY)})\b([^<>]*+)>", re.I)
+_END_TAG = re.compile(r"\s*+</([\w:]+)\s*>")
 ATTRIBUTE = re.compile(r"""([^\s=/<>"']+)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s>]*))?""")
 _NAMING = re.compile(r"""\s(?:id|xml:id|name)\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]*)""", re.I)
 _LONG_NUMBER = re.compile(r"&#\d{10,}")
@@ -150,6 +152,7 @@ def parse(name: str, source: str, html: bool, start: int = 0, end: int | None = 
     end = len(source) if end is None else end
     root = Element("", start, start, end, end)
     stack = _Stack(root)
+    implies_ends = html and _omits_end_tags(source, start, end)
     at = start
     while token := _TOKEN.search(source, at, end):
         if token.lastgroup and token.lastgroup.startswith("cut_"):
@@ -165,11 +168,15 @@ def parse(name: str, source: str, html: bool, start: int = 0, end: int | None = 
         if token["slash"]:
             stack.close(tag, token.start(), at)
             continue
-        if html:
+        if implies_ends:
             stack.make_way(tag, token.start())
         element = Element(tag, token.start(), at, at, at, stack.top)
         stack.top.children.append(element)
-        if token[0].endswith("/>") or (html and tag in _VOID):
+        if token[0].endswith("/>"):
+            continue
+        if html and tag in _VOID:
+            if (needless := _END_TAG.match(source, at, end)) and needless[1] == token["name"]:
+                at = element.end = needless.end()
             continue
         element.opener = _NAMING.sub("", token[0]) if html else token[0]
         element.closer = f"</{token['name']}>"
@@ -185,6 +192,14 @@ def parse(name: str, source: str, html: bool, start: int = 0, end: int | None = 
     while stack.top is not root:
         stack.pop(end, end)
     return root
+
+
+def _omits_end_tags(source: str, start: int, end: int) -> bool:
+    """Where none is left out, as in XHTML, even a <div> inside a <p> is taken as written."""
+    balance: Counter[str] = Counter()
+    for slash, tag, rest in _OPTIONAL.findall(source, start, end):
+        balance[tag.lower()] += -1 if slash else not rest.endswith("/")
+    return any(balance.values())
 
 
 def _cut_short(name: str, what: str) -> UnshuffleError:

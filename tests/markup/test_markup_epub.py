@@ -1,0 +1,140 @@
+import pytest
+from markup_books import (
+    OPF,
+    backwards,
+    check_epub,
+    epub,
+    load,
+    prose,
+    round_trip,
+    texts,
+    titles,
+    unzipped,
+    xhtml,
+    zipped,
+)
+
+from unshuffle.errors import UnshuffleError
+
+
+def chapter(n, more=""):
+    return f'<h2 id="c{n}">Chapter {n}</h2><p>{prose(n)}{more}</p>'
+
+
+def labels(tree):
+    return [element.text for element in tree.iter("{*}a", "{*}text")]
+
+
+CUT_BY_SIZE = epub(
+    {
+        "a.xhtml": '<h1 id="top">Salt</h1><p><a href="#c2">Go on</a> at once.</p><div id="all">'
+        + chapter(1, ' <a href="in/b.xhtml#c3">See below.</a>')
+        + f"{chapter(2)}</div>",
+        "in/b.xhtml": f'<p id="top">{prose(7)} <a href="#c3">See it.</a></p>'
+        + chapter(3, ' <a href="../a.xhtml#top">See above.</a>')
+        + "<h3>THE END</h3>",
+    },
+    [("One", "a.xhtml#c1"), ("Two", "a.xhtml#c2"), ("Three", "in/b.xhtml#c3")],
+)
+
+
+@pytest.mark.parametrize("heading", ["<h1>Title {}</h1>", ""])
+def test_chapters_come_in_spine_order_with_no_navigation(heading):
+    pages = {f"{c}.xhtml": f"{heading.format(c)}<p>{prose(ord(c))}</p>" for c in "amz"}
+    spine = ["z.xhtml", "nav.xhtml", "a.xhtml", "m.xhtml"]
+    document = load("a.epub", epub(pages, [(name, name) for name in pages], spine))
+    assert (document.unit, texts(document)) == ("chapter", [prose(ord(c)) for c in "zam"])
+
+
+def test_whole_files_are_moved_by_the_spine_alone():
+    pages = {f"{n}.xhtml": chapter(n) for n in (1, 2, 3)}
+    contents = [(f"No. {n}", f"{n}.xhtml") for n in (1, 2, 3)]
+    front = {"0.xhtml": '<section epub:type="dedication"><p>For the miller.</p></section>'}
+    data = epub(front | pages, contents, ["0.xhtml", "nav.xhtml", *pages])
+    written = backwards(load("a.epub", data))
+    trees = check_epub(written)
+    assert trees[OPF].xpath("//@idref") == ["p0", "p4", "p3", "p2", "p1"]
+    for name in ("OEBPS/nav.xhtml", "OEBPS/toc.ncx"):
+        assert labels(trees[name]) == ["No. 3", "No. 2", "No. 1"]
+    assert trees["OEBPS/toc.ncx"].xpath("//@playOrder") == ["1", "2", "3"]
+    before, after = unzipped(data), unzipped(written)
+    assert set(before) == set(after)
+    assert all(before[f"OEBPS/{name}"] == after[f"OEBPS/{name}"] for name in pages)
+
+
+@pytest.mark.parametrize("unit", ["chapter", "paragraph", "sentence"])
+@pytest.mark.parametrize("seed", range(3))
+def test_files_cut_by_size_stay_valid_with_their_links(unit, seed):
+    for written in round_trip("a.epub", CUT_BY_SIZE, unit, seed):
+        check_epub(written)
+
+
+def test_a_chapter_runs_on_into_the_next_file():
+    assert texts(load("a.epub", CUT_BY_SIZE))[1] == f"{prose(2)}\n\n{prose(7)} See it."
+
+
+def test_a_name_that_two_files_use_is_changed_where_they_meet():
+    pages = {
+        "a.xhtml": '<h1 id="x">Salt</h1><p>One <a href="b.xhtml#x">here</a>.</p>',
+        "b.xhtml": '<p id="x">Two <i epub:type="term">there</i>.</p>',
+    }
+    plain = xhtml(pages["a.xhtml"]).replace(' xmlns:epub="http://www.idpf.org/2007/ops"', "")
+    data = epub(pages, extra={"OEBPS/a.xhtml": plain})
+    trees = check_epub(backwards(load("a.epub", data, "paragraph")))
+    assert trees["OEBPS/b.xhtml"].xpath("//@href") == ["a.xhtml#x-"]
+    assert trees["OEBPS/a.xhtml"].find(".//*[@id='x-']").text == "Two "
+
+
+def test_nested_contents_follow_the_new_order():
+    def entry(link, inner=""):
+        return f'<li><a href="a.xhtml#{link}">{link}&nbsp;</a>{inner and f"<ol>{inner}</ol>"}</li>'
+
+    entries = entry("b1", entry("c1") + entry("c2")) + entry("b2", entry("c3") + entry("c4"))
+    body = "".join(
+        f'<h1 id="b{n}">Book {n}</h1>{chapter(2 * n - 1)}{chapter(2 * n)}' for n in (1, 2)
+    )
+    nav = xhtml(f'<nav epub:type="toc"><ol>{entries}</ol></nav>')
+    document = load("a.epub", epub({"a.xhtml": body}, extra={"OEBPS/nav.xhtml": nav}))
+    parts = check_epub(document.render([2, 1, 0, 3]))["OEBPS/nav.xhtml"].find(".//{*}ol")
+    assert ["".join(labels(part)).split() for part in parts] == [
+        ["b2", "c3", "c2"],
+        ["b1", "c1", "c4"],
+    ]
+
+
+def test_paragraphs_that_the_contents_name_are_headings():
+    heads = ["Salt & tar", "What the heron saw"]
+    body = "".join(
+        f'<p id="h{n}">{head.replace("&", "&amp;")}</p><p>{prose(n)}</p>'
+        for n, head in enumerate(heads)
+    )
+    contents = [(head, f"a.xhtml#h{n}") for n, head in enumerate(heads)]
+    assert titles(load("a.epub", epub({"a.xhtml": body}, contents))) == heads
+
+
+def test_marked_pages_become_files():
+    mark = '<span epub:type="pagebreak" id="page{0}" title="{0}"/>'.format
+    data = epub({"a.xhtml": f"<p>{mark(1)}It was {mark(2)}late.</p><p>We {mark(3)}left.</p>"})
+    check_epub(round_trip("a.epub", data, "page")[0])
+
+
+def encrypted(algorithm):
+    members = unzipped(CUT_BY_SIZE)
+    members["META-INF/encryption.xml"] = (
+        '<encryption><EncryptedData xmlns="http://www.w3.org/2001/04/xmlenc#">'
+        f'<EncryptionMethod Algorithm="{algorithm}"/></EncryptedData></encryption>'
+    )
+    return zipped(members)
+
+
+def test_drm_is_refused_but_obfuscated_fonts_are_not():
+    with pytest.raises(UnshuffleError, match="DRM"):
+        load("a.epub", encrypted("http://www.w3.org/2001/04/xmlenc#aes128-cbc"))
+    assert len(load("a.epub", encrypted("http://www.idpf.org/2008/embedding")).pieces) == 3
+
+
+def test_a_missing_chapter_file_is_named():
+    members = unzipped(CUT_BY_SIZE)
+    del members["OEBPS/in/b.xhtml"]
+    with pytest.raises(UnshuffleError, match=r"b\.xhtml.*missing"):
+        load("a.epub", zipped(members))
