@@ -155,6 +155,14 @@ def test_numbered_pages_are_cut_in_mid_paragraph_and_keep_their_numbers():
     etree.fromstring(round_trip("a.html", data, "page")[0])
 
 
+def test_an_anchor_named_for_a_page_marks_it():
+    document = load("a.html", '<p><a id="page_007"></a>It was <a id="Page_8"/>late.</p>', "page")
+    assert [(p.printed_number.value, p.text) for p in document.pieces] == [
+        (7, "It was"),
+        (8, "late."),
+    ]
+
+
 def test_pages_that_are_only_counted_can_be_read_but_not_written():
     document = load("a.html", page("".join(f"<p>{prose(n)}</p>" for n in range(50))), "page")
     assert [len(text.split()) for text in texts(document)] == [300, 300, 100]

@@ -20,6 +20,7 @@ _CONTENTS = names("toc landmarks page-list pagelist loi navigation")
 _NOTE_CLASSES = names("footnote footnotes sidenote marginnote caption")
 _NOTE_MARK_CLASSES = names("fnanchor noteref footnote-ref footnoteref footnote-reference fnref")
 _PAGE_CLASS = re.compile(r"page[-_]?(?:num(?:ber)?|no|break|mark(?:er)?)$")
+_PAGE_ANCHOR = re.compile(r"page[-_]?(?:\d+|[ivxlc]+)", re.I)
 _HEADING_CLASS = re.compile(r"(?:chap(?:ter)?[-_]?(?:title|head(?:ing)?|num(?:ber)?))\d?")
 _PAGE_NUMBER = re.compile(r"\W*(?:(?:page|pg|p)[\W_]*)?(\d{1,5}|[ivxlc]{1,8})?\W*", re.I)
 _NOTE_MARK = re.compile(r"\[\w{1,3}\]|\(\d{1,3}\)|\{\d{1,3}\}|\[?[*†‡§]{1,3}\]?")
@@ -93,6 +94,8 @@ class Hints:
 
     @property
     def marks_page(self) -> bool:
+        if self.name == "a" and _PAGE_ANCHOR.fullmatch(self.attributes.get("id", "")):
+            return True
         return "pagebreak" in self.roles or any(map(_PAGE_CLASS.search, self.classes))
 
     @property
