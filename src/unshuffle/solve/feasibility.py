@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from unshuffle.solve.constraints import ConstraintError, Constraints
 from unshuffle.solve.outline import Outline
 
-_GREEDY_TRIES = 8
-_GREEDY_STEPS_PER_PIECE = 6
+_GREEDY_TRIES = 4
+_GREEDY_STEPS_PER_PIECE = 30
 
 _Single = tuple[str, Any]  # a field of Constraints, and one of its entries
 
@@ -65,16 +65,20 @@ def _greedy_order(
         waits[piece] -= change
 
     untried = [choices()]
+    used, dead_ends = 0, set()  # sets of placed pieces, as bit masks
     for _ in range(_GREEDY_STEPS_PER_PIECE * count):
-        piece = next(untried[-1], None)
+        piece = next((piece for piece in untried[-1] if used | 1 << piece not in dead_ends), None)
         if piece is not None:
             order.append(piece)
             if len(order) > count:
                 return order[1:]
+            used |= 1 << piece
             account(piece, 1)
             untried.append(choices())
         elif len(order) > 1:
             untried.pop()
+            dead_ends.add(used)
+            used ^= 1 << order[-1]
             account(order.pop(), -1)
         else:
             break
