@@ -106,6 +106,12 @@ def test_missing_pages_are_reported_from_the_numbers():
     assert notes == ("Missing, to judge by the page numbers: page 4; pages 9 to 11.",)
 
 
+def test_a_gap_beside_the_first_page_is_not_blamed_on_its_number():
+    numbers = [41, 43, 44, 45, 46, 47]
+    _, notes = restore(pages(numbers), reads_on(numbers))
+    assert notes == ("Missing, to judge by the page numbers: page 42.",)
+
+
 def test_a_join_that_reads_badly_in_a_sure_run_is_reported():
     evidence = reads_on([*range(6), *range(7, 13)])
     evidence.next[5, 6] = -3

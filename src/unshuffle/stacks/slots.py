@@ -12,9 +12,11 @@ from unshuffle.pieces import PrintedNumber
 
 _MISREAD = 0.05  # the share of numbers that are wrong
 _FEWEST_MISREADINGS = 60  # what a number may be misread as: these many, or two for each page
-_FLAWLESS = 3.0  # times the trust: misreadings would not add up to an unbroken run
+# Times the trust, where every page has a number of its own. Misreadings seldom leave it so, and
+# hardly ever make an unbroken run.
+_ALL_DISTINCT, _UNBROKEN = 1.3, 3.0
 _LEAST_TRUST = 1.0
-_GAP_RATE = 0.003  # the chance that pages are missing at a given join
+_GAPS_A_STACK = 0.09  # how many runs of missing pages to expect; in under 30 pages, fewer
 _EACH_MISSING = 1.5  # nats for every page of a gap, since long gaps are rarer than short
 STARTS_AT_ONE = 2.0  # a stack that reaches down to page 2 most likely has page 1
 _SPARE = 3  # slots for pages whose numbers prove wrong
@@ -40,9 +42,9 @@ def lay_slots(numbers: Sequence[PrintedNumber | None]) -> Slots:
         values = sorted(number.value for number in read if number.roman == roman)
         if values:
             row += [PrintedNumber(value, roman) for value in _with_room(values, room, len(numbers))]
-            flawless = len(read) == len(numbers) and values[-1] - values[0] < len(values)
+            clean = _UNBROKEN if values[-1] - values[0] < len(values) else _ALL_DISTINCT
             claims = (PrintedNumber(value, roman) for value in values)
-            weights = _trust(values, full * _FLAWLESS if flawless else full)
+            weights = _trust(values, full * clean if len(read) == len(numbers) else full)
             trust.update(zip(claims, weights, strict=True))
     slot_of = {number: slot for slot, number in enumerate(row)}
     return Slots(
@@ -80,8 +82,8 @@ def _welcome(row: Sequence[PrintedNumber], read: set[PrintedNumber]) -> Weights:
         taken = [
             slot for slot, number in enumerate(row) if number in read and number.roman == roman
         ]
-        # A number with none beside it may be misread, and does not show where the stack ends.
-        if close := [(a, b) for a, b in pairwise(taken) if b - a <= 2]:
+        # A stray number or two may be misread, and do not show where the stack ends.
+        if close := [(a, b) for a, b in zip(taken, taken[2:], strict=False) if b - a <= 4]:
             welcome[close[0][0] : close[-1][1] + 1] += _EACH_MISSING
     return welcome
 
@@ -91,4 +93,5 @@ def _gap_cost(read: set[PrintedNumber], page_count: int) -> float:
     followed = sum(PrintedNumber(number.value + 1, number.roman) in read for number in read)
     expected = len(read) * (len(read) - 1) / page_count
     shortfall = 0.9 * expected - followed - np.sqrt(expected)  # beyond misreading and luck
-    return float(-np.log(max(_GAP_RATE, shortfall / max(expected, 1))))
+    usual = _GAPS_A_STACK / max(30, page_count)
+    return float(-np.log(max(usual, shortfall / max(expected, 1))))
