@@ -44,6 +44,16 @@ def read_numbered_rows(path: Path) -> Iterator[tuple[int, Row]]:
         ) from error
 
 
+def pieces_of(row: Row, field: str) -> list[str]:
+    pieces = row.get(field)
+    if not isinstance(pieces, list) or not all(isinstance(piece, str) for piece in pieces):
+        raise UnshuffleError(
+            f"Row {row.get('id', 'without an id')} has no list of strings called {field!r}. "
+            "Mend or remove it; docs/data.md describes the rows."
+        )
+    return pieces
+
+
 def _parse(line: bytes, place: str) -> Row:
     remedy = "Each line must hold one JSON object, in UTF-8."
     try:

@@ -12,7 +12,7 @@ _PLAIN_MARKS = {
     **dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff_*", ""),
 }
 _MARK = re.compile(f"[{re.escape(''.join(_PLAIN_MARKS))}]")
-_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\ud800-\udfff]")
+_UNPRINTABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\ud800-\udfff]")
 _DASH = re.compile("-{2,}")
 
 

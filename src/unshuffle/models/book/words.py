@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
@@ -36,9 +36,18 @@ class Words:
 
     def take(self, pieces: Iterable[int]) -> "Words":
         spans = [np.arange(self.bounds[piece], self.bounds[piece + 1]) for piece in pieces]
-        tokens = np.concatenate(spans)
-        bounds = np.cumsum([0, *map(len, spans)], dtype=np.int32)
-        return replace(self, keys=self.keys[tokens], cases=self.cases[tokens], bounds=bounds)
+        return self.recut(np.concatenate(spans), np.cumsum([0, *map(len, spans)]).tolist())
+
+    def recut(self, tokens: NDArray[np.intp], bounds: Sequence[int]) -> "Words":
+        """These tokens alone, as new pieces: what `read_words` would give for their text."""
+        keys = self.keys[tokens]
+        used = np.bincount(keys) > 0
+        return Words(
+            spellings=[self.spellings[key] for key in np.flatnonzero(used).tolist()],
+            keys=(np.cumsum(used, dtype=np.int32) - 1)[keys],
+            cases=self.cases[tokens],
+            bounds=np.array(bounds, dtype=np.int32),
+        )
 
 
 def read_words(texts: Sequence[str]) -> Words:

@@ -7,11 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from unshuffle.models.years import YEAR_TABLES, year_tables, years_in
+
 MOST_TOKENS_A_PIECE = 96
 FEWEST_TOKENS_A_PIECE = 40
 TOKENS_A_SET = 512
 SPREAD_LEVELS = 5
-PAIR_FEATURES = 4
+PAIR_FEATURES = 4 + YEAR_TABLES
 
 _START_SHARE = 0.65  # openings say more about a piece's place than endings do
 
@@ -25,15 +27,11 @@ class Inputs(NamedTuple):
     positions: Ids  # restart at each piece
     owners: Ids  # the piece that each token belongs to
     spread: Ids  # how many other pieces hold the same token
-    overlap: NDArray[np.float32]  # [piece, piece, feature], over the whole of each piece
+    pairs: NDArray[np.float32]  # [piece, piece, feature], over the whole of each piece
 
 
-def tokenize(tokenizer: Tokenizer, texts: Sequence[str]) -> list[Ids]:
-    """Each piece's tokens, between the tokenizer's opening and closing marks."""
-    return [np.array(tokenizer.encode(text).ids, dtype=np.int64) for text in texts]
-
-
-def build_inputs(pieces: Sequence[Ids]) -> Inputs:
+def build_inputs(tokenizer: Tokenizer, texts: Sequence[str]) -> Inputs:
+    pieces = [np.array(tokenizer.encode(text).ids, dtype=np.int64) for text in texts]
     room = np.clip(TOKENS_A_SET // len(pieces), FEWEST_TOKENS_A_PIECE, MOST_TOKENS_A_PIECE)
     kept = [_start_and_end(piece, int(room)) for piece in pieces]
     lengths = [len(piece) for piece in kept]
@@ -41,16 +39,14 @@ def build_inputs(pieces: Sequence[Ids]) -> Inputs:
 
     vocabulary = np.unique(np.concatenate(pieces))
     holds = _holdings(pieces, vocabulary)
-    holders = holds.sum(axis=0)
+    holders = np.count_nonzero(holds, axis=0)[np.searchsorted(vocabulary, tokens)]
+    years = year_tables([years_in(text) for text in texts]).transpose(1, 2, 0)
     return Inputs(
         tokens=tokens,
         positions=np.concatenate([np.arange(length) for length in lengths]),
         owners=np.repeat(np.arange(len(kept)), lengths),
-        spread=np.minimum(holders[np.searchsorted(vocabulary, tokens)], SPREAD_LEVELS).astype(
-            np.int64
-        )
-        - 1,
-        overlap=_overlap(pieces, vocabulary, holds),
+        spread=np.minimum(holders, SPREAD_LEVELS).astype(np.int64) - 1,
+        pairs=np.concatenate([_overlap(pieces, vocabulary, holds), years], axis=-1),
     )
 
 

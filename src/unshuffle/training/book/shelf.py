@@ -1,9 +1,11 @@
 """The training books, cut into words once and kept on disk."""
 
 import json
+import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -11,10 +13,17 @@ from safetensors import safe_open
 from safetensors.numpy import save_file
 from tqdm import tqdm
 
+from unshuffle.corpora.rows import pieces_of, read_split
+from unshuffle.errors import UnshuffleError
 from unshuffle.models.book.words import Lexicon, Words, read_words
 from unshuffle.models.cleaning import clean
+from unshuffle.segment.sentences import split_sentences
+from unshuffle.training.run import Run
 
+FOLDS = 4
 _KNOWN_WORDS = 16_000
+_FEWEST_TOKENS = 600
+_MOST_SHORT_PIECES = 100
 
 
 @dataclass(frozen=True)
@@ -22,13 +31,68 @@ class Book:
     author: str
     words: Words
 
+    @property
+    def fold(self) -> int:
+        """What learns from words is fitted once without each fold, and once with all.
+
+        The whole-book network then trains on verdicts about unseen authors, as it will meet in
+        use. On verdicts about books that a reader has seen, it learns to trust them far too much.
+        """
+        return zlib.adler32(self.author.encode()) % FOLDS
+
+
+@dataclass(frozen=True)
+class Shelves:
+    """Articles are optional, so that a folder of novels is enough to train on."""
+
+    run: Run
+
+    def novels(self) -> list[Book]:
+        books = shelve(self._novels(), self.run.checkpoint("novel-words"))
+        usable = [b for b in books if len(b.words) > 1 and len(b.words.keys) >= _FEWEST_TOKENS]
+        if not usable:
+            raise UnshuffleError(
+                f"{self.run.data / 'novels'} has no training novel of two or more chapters and "
+                f"{_FEWEST_TOKENS} words. Add some, as docs/data.md describes."
+            )
+        return usable
+
+    def articles(self) -> list[Book]:
+        books = shelve(self._articles(), self.run.checkpoint("article-words"))
+        return [book for book in books if len(book.words.keys) >= _FEWEST_TOKENS]
+
+    def short_pieces(self) -> list[Book]:
+        books = shelve(self._short_pieces(), self.run.checkpoint("short-piece-words"))
+        return [book for book in books if len(book.words) > 1]
+
+    def _novels(self) -> Iterator[tuple[str, list[str]]]:
+        for row in read_split(self.run.data / "novels", "train"):
+            yield str(row.get("author")), pieces_of(row, "chapters")
+
+    def _articles(self) -> Iterator[tuple[str, list[str]]]:
+        if (self.run.data / "articles").exists():
+            for row in read_split(self.run.data / "articles", "train"):
+                yield "", pieces_of(row, "paragraphs")
+
+    def _short_pieces(self) -> Iterator[tuple[str, list[str]]]:
+        """Each article and two chapters of each novel as paragraphs; a third as sentences too."""
+        chapters = (
+            (author, chapter.split("\n\n"))
+            for author, book in self._novels()
+            for chapter in book[:: len(book) // 2 + 1]
+        )
+        for number, (author, paragraphs) in enumerate(chain(self._articles(), chapters)):
+            yield author, paragraphs[:_MOST_SHORT_PIECES]
+            if number % 3 == 0:
+                yield author, split_sentences("\n\n".join(paragraphs))[:_MOST_SHORT_PIECES]
+
 
 def shelve(texts: Iterable[tuple[str, Sequence[str]]], path: Path) -> list[Book]:
     """Read (author, pieces) pairs, unless an earlier run left them at `path`."""
     if not path.exists():
         arrays, labels = {}, []
         for number, (author, pieces) in enumerate(tqdm(texts, f"reading {path.stem}")):
-            words = read_words([clean(piece) for piece in pieces])
+            words = read_words([text for text in map(clean, pieces) if text])
             labels.append(author)
             arrays[f"{number}.spellings"] = np.frombuffer(
                 " ".join(words.spellings).encode(), dtype=np.uint8

@@ -1,28 +1,31 @@
 """The mix of ordered sentences and paragraphs that the list-wise model learns from."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count, groupby, islice
 from pathlib import Path
 
 import numpy as np
+from tokenizers import Tokenizer
 
 from unshuffle.corpora.rows import read_split
 from unshuffle.models.cleaning import clean
-from unshuffle.models.passage.inputs import TOKENS_A_SET
+from unshuffle.models.passage.inputs import Inputs, build_inputs
 from unshuffle.segment.sentences import split_sentences
 
 Example = list[str]
-Batch = list[Example]
+Batch = list[Inputs]
 Source = tuple[list[Example], float]  # examples, and their share of the training steps
 
 _TOKENS_A_BATCH = 1500
-_CHARACTERS_A_TOKEN = 4.8
+_SETS_SORTED_TOGETHER = 4000
 _MOST_PIECES = 20
 
 
 def read_sources(data: Path, seed: int) -> list[Source]:
     random = np.random.default_rng(seed)
-    abstracts = [split_sentences(row["abstract"]) for row in read_split(data / "abstracts", "train")]
+    abstracts = [
+        split_sentences(row["abstract"]) for row in read_split(data / "abstracts", "train")
+    ]
     articles = [row["paragraphs"] for row in read_split(data / "articles", "train")]
     article_sentences = [split_sentences(p) for paragraphs in articles for p in paragraphs]
     article_paragraphs = [run for paragraphs in articles for run in _runs(paragraphs, random)]
@@ -38,29 +41,26 @@ def read_sources(data: Path, seed: int) -> list[Source]:
             sentences = split_sentences(told[random.integers(len(told))])
             novel_sentences.append(next(_runs(sentences, random), []))
     return [
-        (abstracts, 0.60),
-        (article_sentences, 0.14),
-        (article_paragraphs, 0.14),
-        (novel_sentences, 0.08),
-        (novel_paragraphs, 0.04),
+        (abstracts, 0.58),
+        (article_sentences, 0.20),
+        (article_paragraphs, 0.12),
+        (novel_sentences, 0.07),
+        (novel_paragraphs, 0.03),
     ]
 
 
-def plan_batches(sources: Sequence[Source], steps: int, seed: int) -> list[Batch]:
-    """One batch a step. A longer plan begins with the shorter one, so a run can be extended."""
+def plan_batches(sources: Sequence[Source], tokenizer: Tokenizer, seed: int) -> Iterator[Batch]:
+    """One batch a step, without end."""
     usable = [
         (kept, share)
         for examples, share in sources
         if (kept := [example for example in examples if 2 <= len(example) <= _MOST_PIECES])
     ]
-    streams = [_endless_batches(examples, seed) for examples, _ in usable]
+    streams = [_endless_batches(examples, tokenizer, seed) for examples, _ in usable]
     shares = np.array([share for _, share in usable])
-    choices = np.random.default_rng(seed).choice(len(streams), steps, p=shares / shares.sum())
-    return [next(streams[choice]) for choice in choices]
-
-
-def cleaned(batch: Batch) -> Batch:
-    return [[clean(piece) for piece in example] for example in batch]
+    random = np.random.default_rng(seed)
+    while True:
+        yield next(streams[random.choice(len(streams), p=shares / shares.sum())])
 
 
 def _runs(pieces: Sequence[str], random: np.random.Generator) -> Iterator[Example]:
@@ -71,19 +71,24 @@ def _runs(pieces: Sequence[str], random: np.random.Generator) -> Iterator[Exampl
         start += length
 
 
-def _endless_batches(examples: Sequence[Example], seed: int) -> Iterator[Batch]:
+def _endless_batches(
+    examples: Sequence[Example], tokenizer: Tokenizer, seed: int
+) -> Iterator[Batch]:
+    """Batches of sets with equally many pieces and nearly as many tokens, so little is padding."""
     for epoch in count():
         random = np.random.default_rng([seed, epoch])
-        ranked = sorted(examples, key=lambda e: (len(e), _tokens(e) * random.uniform(1, 1.03)))
-        batches = [batch for _, alike in groupby(ranked, len) for batch in _fill(alike)]
-        yield from (batches[index] for index in random.permutation(len(batches)))
+        shuffled = random.permutation(len(examples))
+        for start in range(0, len(examples), _SETS_SORTED_TOGETHER):
+            sets = [
+                build_inputs(tokenizer, [clean(piece) for piece in examples[index]])
+                for index in shuffled[start : start + _SETS_SORTED_TOGETHER]
+            ]
+            sets.sort(key=lambda inputs: (len(inputs.pairs), len(inputs.tokens)))
+            alike = groupby(sets, lambda inputs: len(inputs.pairs))
+            batches = [batch for _, group in alike for batch in _fill(group)]
+            yield from (batches[index] for index in random.permutation(len(batches)))
 
 
-def _fill(examples: Iterable[Example]) -> Iterator[Batch]:
-    remaining = iter(examples)
-    for example in remaining:
-        yield [example, *islice(remaining, round(_TOKENS_A_BATCH / _tokens(example)) - 1)]
-
-
-def _tokens(example: Example) -> float:
-    return min(sum(len(piece) / _CHARACTERS_A_TOKEN + 2 for piece in example), TOKENS_A_SET)
+def _fill(sets: Iterator[Inputs]) -> Iterator[Batch]:
+    for inputs in sets:
+        yield [inputs, *islice(sets, max(round(_TOKENS_A_BATCH / len(inputs.tokens)) - 1, 0))]

@@ -13,6 +13,7 @@ from unshuffle.training.pair_network import Logits, PairNetwork
 ENCODER_TYPES = ("bert", "roberta", "xlm-roberta")
 _PIECE_WIDTH = 256
 _PAIR_WIDTH = 64
+_VOTES = 12
 _NEVER = -1e4
 
 
@@ -33,8 +34,9 @@ class PassageNetwork(nn.Module):
         self.layers = encoder.encoder.layer
         self.layers[0].requires_grad_(False)
         self.local_layers = len(self.layers) // 3
-        # Heads range from treating all pieces alike to strongly favouring their own.
-        self.own_piece_bias = nn.Parameter(torch.linspace(0, 3, self.heads)[:, None, None])
+        # Heads range from favouring the same token in other pieces to favouring their own piece.
+        favour = torch.linspace(0, 3, self.heads)
+        self.relation_bias = nn.Parameter(torch.stack([favour, 2 - favour * 2 / 3], dim=1))
 
         self.spread = nn.Embedding(SPREAD_LEVELS, config.hidden_size)
         nn.init.zeros_(self.spread.weight)
@@ -43,15 +45,19 @@ class PassageNetwork(nn.Module):
         )
         self.to_sides = nn.Linear(_PIECE_WIDTH, 4 * _PIECE_WIDTH)
         self.from_sides = nn.Linear(_PIECE_WIDTH, _PAIR_WIDTH)
-        self.from_overlap = nn.Linear(PAIR_FEATURES, _PAIR_WIDTH)
+        self.to_votes = nn.Linear(config.hidden_size, 2 * _VOTES)
+        self.from_pairs = nn.Linear(PAIR_FEATURES, _PAIR_WIDTH)
+        self.from_votes = nn.Linear(2 * _VOTES, _PAIR_WIDTH, bias=False)
         self.pairs = PairNetwork(_PAIR_WIDTH, blocks=2, routes=8)
 
     def forward(
-        self, tokens: Tensor, positions: Tensor, owners: Tensor, spread: Tensor, overlap: Tensor
+        self, tokens: Tensor, positions: Tensor, owners: Tensor, spread: Tensor, pairs: Tensor
     ) -> Logits:
         """Takes a batch of `Inputs` with equally many pieces. Padding has the owner -1."""
-        states = self._encode(tokens, positions, owners, spread)
-        numbers = torch.arange(overlap.shape[1], device=tokens.device)
+        same_piece = owners[:, :, None] == owners[:, None]
+        echoes = (tokens[:, :, None] == tokens[:, None]) & ~same_piece
+        states = self._encode(tokens, positions, spread, same_piece, echoes, padding=owners < 0)
+        numbers = torch.arange(pairs.shape[1], device=tokens.device)
         member = (owners[:, None] == numbers[:, None]).to(states.dtype)
         opening = member * (positions == 0)[:, None]
         mean = member / member.sum(dim=2, keepdim=True)
@@ -59,12 +65,36 @@ class PassageNetwork(nn.Module):
 
         left, right, left_match, right_match = self.to_sides(pieces).chunk(4, dim=-1)
         sides = left[:, :, None] + right[:, None] + left_match[:, :, None] * right_match[:, None]
-        table = self.from_sides(functional.gelu(sides)) + self.from_overlap(overlap)
+        table = self.from_sides(functional.gelu(sides)) + self.from_pairs(pairs)
+        table = table + self.from_votes(self._votes(states, member, echoes, spread))
         with torch.autocast(tokens.device.type, enabled=False):
             logits: Logits = self.pairs(table.float())
         return logits
 
-    def _encode(self, tokens: Tensor, positions: Tensor, owners: Tensor, spread: Tensor) -> Tensor:
+    def _votes(self, states: Tensor, member: Tensor, echoes: Tensor, spread: Tensor) -> Tensor:
+        """Each token that two pieces share votes on them, by how it reads in each.
+
+        Attention could find "a cat ... the cat" by itself, but only after far more training.
+        """
+        batch, count, length = member.shape
+        echoes = echoes.to(states.dtype)
+        weight = (spread[..., None] + 1) / (echoes.sum(dim=2, keepdim=True) + 2)
+        left, right = (self.to_votes(states) * weight.to(states.dtype)).chunk(2, dim=-1)
+        by_piece = (member.transpose(1, 2)[..., None] * right[:, :, None]).flatten(2)
+        heard = (echoes @ by_piece).view(batch, length, count, _VOTES) * left[:, :, None]
+        votes = (member @ heard.flatten(2)).view(batch, count, count, _VOTES)
+        votes = votes / (1 + votes.square()) ** 0.25
+        return torch.cat([votes, votes.transpose(1, 2)], dim=-1)
+
+    def _encode(
+        self,
+        tokens: Tensor,
+        positions: Tensor,
+        spread: Tensor,
+        same_piece: Tensor,
+        echoes: Tensor,
+        padding: Tensor,
+    ) -> Tensor:
         embeddings = self.embeddings
         states: Tensor = embeddings.LayerNorm(
             embeddings.word_embeddings(tokens)
@@ -74,10 +104,11 @@ class PassageNetwork(nn.Module):
         kind = tokens.device.type
         precision = torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else None
         states = states.to(precision or states.dtype)
-        same_piece = (owners[:, None, :, None] == owners[:, None, None]).to(states.dtype)
-        padding = (owners < 0)[:, None, None].to(states.dtype)
-        within = (1 - same_piece) * _NEVER
-        across = same_piece * self.own_piece_bias.to(states.dtype) + padding * _NEVER
+        within = (~same_piece[:, None]).to(states.dtype) * _NEVER
+        relations = torch.stack([same_piece, echoes, padding[:, None].expand_as(echoes)], dim=1)
+        biases = functional.pad(self.relation_bias, (0, 1), value=_NEVER).to(states.dtype)
+        across = biases @ relations.to(states.dtype).flatten(2)
+        across = across.view(-1, self.heads, tokens.shape[1], tokens.shape[1])
         for depth, layer in enumerate(self.layers):
             if depth == 1:
                 states = states + self.spread(spread).to(states.dtype)

@@ -1,6 +1,6 @@
 """Fine-tuning of the list-wise model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,16 +11,45 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel, AutoTokenizer
 
 from unshuffle.errors import UnshuffleError
-from unshuffle.models.passage.inputs import Inputs, build_inputs, tokenize
+from unshuffle.models.folder import Manifest
+from unshuffle.models.passage.inputs import Inputs, build_inputs
+from unshuffle.models.passage.model import NETWORK, TOKENIZER
+from unshuffle.models.scaling import Scaling
+from unshuffle.training.card import publish
+from unshuffle.training.export import export
 from unshuffle.training.loop import Schedule, best_device, fit
 from unshuffle.training.pair_network import ordering_loss
-from unshuffle.training.passage.examples import Batch, cleaned
+from unshuffle.training.passage.examples import Batch, plan_batches, read_sources
 from unshuffle.training.passage.network import PassageNetwork
+from unshuffle.training.run import Run
+from unshuffle.units import Unit
 
-DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+SCALINGS: dict[Unit, Scaling] = {
+    "sentence": Scaling(before=2.0, next=1.0),
+    "paragraph": Scaling(before=2.0, next=1.0),
+}
+_STEPS = 12_000
 _ENCODER_RATE = 1.5e-4
 _HEAD_RATE = 7e-4
 _TUNED_WIDTH = 384
+
+
+def train_passage_model(run: Run, encoder: str) -> None:
+    torch.manual_seed(run.seed)
+    sources = read_sources(run.data, run.seed)
+    network, tokenizer = load_encoder(encoder)
+    run.begin(kind="passage", encoder=encoder)
+    batches = plan_batches(sources, tokenizer, run.seed)
+    fine_tune(network, batches, run.scaled(_STEPS), run.checkpoint("passage"), run.seed)
+    write_model(network, tokenizer, run.output)
+    publish(run, Manifest("passage", "passage", SCALINGS), f"the list-wise model, from {encoder}")
+
+
+def write_model(network: PassageNetwork, tokenizer: Tokenizer, folder: Path) -> None:
+    example = stack([build_inputs(tokenizer, ["It rained.", "We stayed in.", "Then it cleared."])])
+    # The encoder holds nearly all the weights, so the small layers after it can stay exact.
+    export(network, example, folder / NETWORK, ["Gather", "MatMul"], exact_below="pairs")
+    tokenizer.save(str(folder / TOKENIZER), pretty=False)
 
 
 def load_encoder(name: str) -> tuple[PassageNetwork, Tokenizer]:
@@ -39,16 +68,18 @@ def load_encoder(name: str) -> tuple[PassageNetwork, Tokenizer]:
 
 def fine_tune(
     network: PassageNetwork,
-    tokenizer: Tokenizer,
-    batches: Sequence[Batch],
+    batches: Iterator[Batch],
+    steps: int,
     checkpoint: Path,
     seed: int,
 ) -> None:
     device = best_device()
     network.to(device)
+    numbered = enumerate(batches)
 
     def loss_at(step: int, _: np.random.Generator) -> Tensor:
-        sets = [build_inputs(tokenize(tokenizer, texts)) for texts in cleaned(batches[step])]
+        # A resumed run passes over the batches that it has already learnt from.
+        sets = next(batch for number, batch in numbered if number == step)
         return ordering_loss(network(*(part.to(device) for part in stack(sets))), before_weight=3)
 
     learnt = [(name, weight) for name, weight in network.named_parameters() if weight.requires_grad]
@@ -58,7 +89,8 @@ def fine_tune(
         ([weight for name, weight in learnt if name.startswith("layers.")], encoder_rate),
         ([weight for name, weight in learnt if not name.startswith("layers.")], _HEAD_RATE),
     ]
-    fit(network, loss_at, rates, Schedule(len(batches), half_precision=True), checkpoint, seed)
+    schedule = Schedule(steps, falling_share=0.7, half_precision=True)
+    fit(network, loss_at, rates, schedule, checkpoint, seed)
     network.cpu()
 
 

@@ -1,0 +1,58 @@
+"""What is known of each word from the set of pieces as a whole."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unshuffle.models.book.words import LOWER, Ints, Words
+
+Floats = NDArray[np.float32]
+
+# The commonest entries of a lexicon are marks, function words and titles such as "Mr".
+FUNCTION_WORDS = 250
+
+
+@dataclass(frozen=True)
+class Census:
+    """Every array but `owners` has one entry for each of `words.spellings`."""
+
+    words: Words
+    owners: Ints  # each token's piece
+    numbers: Ints  # in the lexicon
+    is_name: NDArray[np.bool_]
+    holders: Ints  # how many pieces use the word
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def near_start(self, width: int) -> NDArray[np.intp]:
+        """The indices of each piece's first `width` tokens."""
+        return _ranges(self.words.bounds[:-1], np.minimum(np.diff(self.words.bounds), width))
+
+    def near_end(self, width: int) -> NDArray[np.intp]:
+        lengths = np.minimum(np.diff(self.words.bounds), width)
+        return _ranges(self.words.bounds[1:] - lengths, lengths)
+
+    def count(self, tokens: NDArray[np.intp] | slice, columns: Ints, width: int) -> Floats:
+        """[piece, column]: how often these tokens' words occur. Column -1 is left out."""
+        column = columns[self.words.keys[tokens]]
+        kept = column >= 0
+        cells = self.owners[tokens][kept].astype(np.int64) * width + column[kept]
+        counts = np.bincount(cells, minlength=len(self) * width)
+        return counts.reshape(len(self), width).astype(np.float32)
+
+
+def take_census(words: Words, numbers: Ints) -> Census:
+    size = len(words.spellings)
+    owners = words.owners()
+    uses = np.bincount(words.keys, minlength=size)
+    capitalised = np.bincount(words.keys[words.cases != LOWER], minlength=size)
+    held = np.zeros((len(words), size), dtype=bool)
+    held[owners, words.keys] = True
+    is_name = (capitalised > 0.85 * uses) & (numbers > FUNCTION_WORDS)
+    return Census(words, owners, numbers, is_name, held.sum(axis=0, dtype=np.int32))
+
+
+def _ranges(starts: Ints, lengths: Ints) -> NDArray[np.intp]:
+    return np.arange(lengths.sum()) + np.repeat(starts - np.cumsum(lengths) + lengths, lengths)

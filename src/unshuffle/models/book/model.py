@@ -1,0 +1,64 @@
+"""The whole-book model, run from its folder."""
+
+import json
+from collections.abc import Sequence
+from functools import cached_property, partial
+from pathlib import Path
+
+from safetensors import SafetensorError
+from safetensors.numpy import load_file
+
+from unshuffle.evidence import Evidence
+from unshuffle.models.book.census import take_census
+from unshuffle.models.book.positions import predict_positions
+from unshuffle.models.book.tables import Readers, Tables, build_tables
+from unshuffle.models.book.words import Lexicon, read_words
+from unshuffle.models.folder import damaged, read_manifest, signed_name
+from unshuffle.models.graph import Graph
+from unshuffle.units import Unit
+
+LEXICON = "lexicon.json"
+POSITIONS = "positions.safetensors"
+BREAKS = "breaks.onnx"
+MENTIONS = "mentions.onnx"
+NETWORKS: dict[Unit, str] = {
+    "chapter": "chapters.onnx",
+    "page": "pages.onnx",
+    "paragraph": "short-pieces.onnx",
+    "sentence": "short-pieces.onnx",
+}
+
+
+class BookModel:
+    def __init__(self, folder: Path, threads: int | None) -> None:
+        self._folder = folder
+        self._threads = threads
+        self._scalings = read_manifest(folder).scalings
+        self._readers = Readers(Graph(folder / BREAKS, threads), Graph(folder / MENTIONS, threads))
+        self._networks: dict[Unit, Graph] = {}
+        try:
+            self._lexicon = Lexicon(json.loads((folder / LEXICON).read_bytes()))
+        except (OSError, ValueError, TypeError) as error:
+            raise damaged(folder / LEXICON, error) from error
+        try:
+            weights = load_file(folder / POSITIONS)["weights"]
+        except (OSError, KeyError, SafetensorError) as error:
+            raise damaged(folder / POSITIONS, error) from error
+        self._positions = partial(predict_positions, weights)
+
+    @cached_property
+    def name(self) -> str:
+        return signed_name(self._folder)
+
+    def evidence(self, texts: Sequence[str], unit: Unit) -> Evidence:
+        return self.weigh(self.tables(texts, unit), unit)
+
+    def tables(self, texts: Sequence[str], unit: Unit) -> Tables:
+        words = read_words(texts)
+        census = take_census(words, self._lexicon.numbers(words.spellings))
+        return build_tables(census, self._readers, self._positions if unit == "chapter" else None)
+
+    def weigh(self, tables: Tables, unit: Unit) -> Evidence:
+        if unit not in self._networks:
+            self._networks[unit] = Graph(self._folder / NETWORKS[unit], self._threads)
+        return self._scalings[unit].evidence(self._networks[unit](*tables))

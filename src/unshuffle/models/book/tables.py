@@ -1,0 +1,113 @@
+"""Everything that the whole-book network is given, computed alike in training and in use."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from unshuffle.models.book.census import Census, Floats
+from unshuffle.models.book.mentions import FACTS, Indices, find_appearances, gather_contexts
+from unshuffle.models.book.overlap import EDGE_TABLES, TOPIC_TABLES, overlap_tables
+from unshuffle.models.book.positions import TARGETS, VIEWS
+from unshuffle.models.book.words import PADDING, edges
+from unshuffle.models.years import YEAR, YEAR_TABLES, year_tables
+
+Network = Callable[..., Sequence[Floats]]
+
+EDGE_TOKENS = 48
+PAIR_TABLES = TOPIC_TABLES + EDGE_TABLES + 1 + YEAR_TABLES
+POSITION_FACTS = len(VIEWS) * len(TARGETS)
+PIECE_FACTS = POSITION_FACTS + 8
+APPEARANCE_FACTS = FACTS + 5
+_PIECES_READ_TOGETHER = 128
+
+
+class Tables(NamedTuple):
+    pairs: Floats  # [table, piece, piece]: topic, edge wording, the break reader's scores, years
+    piece_facts: Floats  # [piece, fact]: the position regressions, then counts
+    appearance_facts: Floats  # [appearance, fact]: counts, then the mention reader's verdicts
+    items: Indices
+    pieces: Indices
+
+
+@dataclass(frozen=True)
+class Readers:
+    """The two networks that read words, as functions from arrays to arrays."""
+
+    breaks: Network
+    mentions: Network
+
+    def read_edges(self, census: Census) -> tuple[Floats, Floats]:
+        """A vector for each piece's start and one for its end."""
+        words = census.words
+        inputs = [
+            np.where(tokens >= 0, values, PADDING).astype(np.int64)
+            for tokens in edges(words, EDGE_TOKENS)
+            for values in (census.numbers[words.keys[tokens]], words.cases[tokens])
+        ]
+        parts = [
+            self.breaks(*(array[start : start + _PIECES_READ_TOGETHER] for array in inputs))
+            for start in range(0, len(words), _PIECES_READ_TOGETHER)
+        ]
+        starts, ends = (np.concatenate(vectors) for vectors in zip(*parts, strict=True))
+        return starts, ends
+
+
+def build_tables(
+    census: Census, readers: Readers, positions: Callable[[Census, Floats, Floats], Floats] | None
+) -> Tables:
+    """`positions` is None for pieces so short that their place in a whole book says nothing."""
+    starts, ends = readers.read_edges(census)
+    pairs = np.concatenate(
+        [overlap_tables(census), _break_table(starts, ends)[None], _year_tables(census)]
+    )
+
+    placed = (
+        positions(census, starts, ends) if positions else np.zeros((len(census), POSITION_FACTS))
+    )
+    piece_facts = np.hstack([placed, _piece_counts(census)], dtype=np.float32)
+
+    found = find_appearances(census)
+    if len(found.items) == 0:
+        # One row of nothing, as the networks cannot take an empty array.
+        none = np.zeros(1, dtype=np.int64)
+        return Tables(pairs, piece_facts, np.zeros((1, APPEARANCE_FACTS), np.float32), none, none)
+    (verdicts,) = readers.mentions(*gather_contexts(census, found))
+    holders = np.bincount(found.items)[found.items, None]
+    doors = verdicts[:, :2]
+    by_chance = 1 / holders
+    read = [3 * (np.exp(doors) - by_chance), (doors - np.log(by_chance)).clip(-4), verdicts[:, 2:]]
+    facts = np.hstack([found.facts, *read], dtype=np.float32)
+    return Tables(pairs, piece_facts, facts, found.items, found.pieces)
+
+
+def _break_table(starts: Floats, ends: Floats) -> Floats:
+    """How much likelier than chance each break is, among the rivals for its end and its start."""
+    scores = ends @ starts.T
+    np.fill_diagonal(scores, -np.inf)
+    rivals = sum(np.logaddexp.reduce(scores, axis=axis, keepdims=True) for axis in (0, 1)) / 2
+    table: Floats = (
+        np.maximum(scores - rivals + np.log(len(scores) - 1), -12).astype(np.float32) / 3
+    )
+    np.fill_diagonal(table, 0)
+    return table
+
+
+def _year_tables(census: Census) -> Floats:
+    words = census.words
+    values = np.array([int(s) if s.isdigit() and YEAR.match(s) else 0 for s in words.spellings])
+    years = np.split(values[words.keys], words.bounds[1:-1])
+    return year_tables([told[told > 0].tolist() for told in years])
+
+
+def _piece_counts(census: Census) -> Floats:
+    words, count = census.words, len(census)
+    lengths = np.diff(words.bounds) + 1
+    is_quote = np.array([spelling in ("“", "‘") for spelling in words.spellings])
+    kinds = [census.is_name, census.holders == 1, census.is_name & (census.holders == 1), is_quote]
+    shares = [np.bincount(census.owners, kind[words.keys], count) / lengths for kind in kinds]
+    compared = np.log(np.stack([lengths, *(share + 0.002 for share in shares)], axis=1))
+    whole_set = [np.log(count / 24), np.log(lengths.mean()) / 2 - 3.5, 6 / count]
+    facts: Floats = np.hstack([compared - compared.mean(axis=0), np.tile(whole_set, (count, 1))])
+    return facts

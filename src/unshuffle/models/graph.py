@@ -1,0 +1,37 @@
+"""An ONNX graph as a function from arrays to arrays."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from unshuffle.models.folder import damaged
+
+_ERRORS_ONLY = 3
+
+
+class Graph:
+    def __init__(self, path: Path, threads: int | None) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads or 0
+        options.log_severity_level = _ERRORS_ONLY
+        # No two inputs have one shape, so planned and pooled memory would only pile up.
+        options.enable_mem_pattern = False
+        options.enable_cpu_mem_arena = False
+        # Idle threads that spin take the cores from NumPy, which runs between the graphs.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        try:
+            self._session = onnxruntime.InferenceSession(
+                path.read_bytes(), options, providers=["CPUExecutionProvider"]
+            )
+        except Exception as error:  # ONNX Runtime's errors share no narrower base
+            raise damaged(path, error) from error
+        self._inputs = [entry.name for entry in self._session.get_inputs()]
+
+    def __call__(self, *arrays: NDArray[Any]) -> list[NDArray[np.float32]]:
+        outputs: list[NDArray[np.float32]] = self._session.run(
+            None, dict(zip(self._inputs, arrays, strict=True))
+        )
+        return outputs

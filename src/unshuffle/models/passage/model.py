@@ -1,0 +1,36 @@
+"""The list-wise model, run from its folder."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from tokenizers import Tokenizer
+
+from unshuffle.evidence import Evidence
+from unshuffle.models.folder import damaged, read_manifest, signed_name
+from unshuffle.models.graph import Graph
+from unshuffle.models.passage.inputs import build_inputs
+from unshuffle.units import Unit
+
+TOKENIZER = "tokenizer.json"
+NETWORK = "network.onnx"
+
+
+class PassageModel:
+    def __init__(self, folder: Path, threads: int | None) -> None:
+        self._folder = folder
+        self._scalings = read_manifest(folder).scalings
+        self._network = Graph(folder / NETWORK, threads)
+        try:
+            self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        except Exception as error:  # the library raises nothing narrower
+            raise damaged(folder / TOKENIZER, error) from error
+
+    @cached_property
+    def name(self) -> str:
+        return signed_name(self._folder)
+
+    def evidence(self, texts: Sequence[str], unit: Unit) -> Evidence:
+        # One set a call: in 8-bit arithmetic, a batch's other sets would sway the answer.
+        inputs = build_inputs(self._tokenizer, texts)
+        return self._scalings[unit].evidence(self._network(*(array[None] for array in inputs)))

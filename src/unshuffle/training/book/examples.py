@@ -1,0 +1,66 @@
+"""The filled tables that each of the three whole-book networks trains on."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+
+import numpy as np
+
+from unshuffle.models.book.census import Census, Floats, take_census
+from unshuffle.models.book.positions import position_views, predict_positions
+from unshuffle.models.book.tables import Readers, Tables, build_tables
+from unshuffle.models.book.words import Lexicon, Words
+from unshuffle.training.book.positions import fit_positions
+from unshuffle.training.book.shelf import Book
+from unshuffle.training.book.stacks import some_chapters, some_pages, some_run
+
+_ARTICLE_SHARE = 0.15  # of the stacks of pages
+_LARGE_SHARE = 0.08  # large sets cost the square of their size, so a few must do
+
+
+@dataclass(frozen=True)
+class Examples:
+    lexicon: Lexicon
+    readers: Sequence[Readers]  # for each fold
+    seed: int
+
+    def position_weights(self, novels: Iterable[Book]) -> Floats:
+        def views(words: Words) -> list[Floats]:
+            census = self._census(words)
+            return list(position_views(census, *self.readers[0].read_edges(census)))
+
+        return fit_positions((novel.fold, views(novel.words)) for novel in novels)
+
+    def chapters(self, novels: Sequence[Book], position_weights: Floats) -> Iterator[Tables]:
+        """Every novel whole, and then runs of chapters from each in turn."""
+        random = np.random.default_rng(self.seed)
+        for turn in count():
+            for novel in novels:
+                words = some_chapters(novel.words, random) if turn else novel.words
+                positions = partial(predict_positions, position_weights[novel.fold])
+                yield build_tables(self._census(words), self.readers[novel.fold], positions)
+
+    def pages(self, novels: Sequence[Book], articles: Sequence[Book]) -> Iterator[Tables]:
+        random = np.random.default_rng(self.seed)
+        while True:
+            books = articles if articles and random.random() < _ARTICLE_SHARE else novels
+            book = books[random.integers(len(books))]
+            words = some_pages(book.words, _size(random), random)
+            yield build_tables(self._census(words), self.readers[book.fold], None)
+
+    def short_pieces(self, texts: Sequence[Book]) -> Iterator[Tables]:
+        random = np.random.default_rng(self.seed)
+        while True:
+            text = texts[random.integers(len(texts))]
+            words = some_run(text.words, _size(random) // 2, random)
+            yield build_tables(self._census(words), self.readers[text.fold], None)
+
+    def _census(self, words: Words) -> Census:
+        return take_census(words, self.lexicon.numbers(words.spellings))
+
+
+def _size(random: np.random.Generator) -> int:
+    return int(
+        random.integers(45, 160) if random.random() < _LARGE_SHARE else random.integers(6, 45)
+    )

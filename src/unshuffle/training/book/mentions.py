@@ -1,0 +1,127 @@
+"""The mention reader: of the pieces that name a thing, which introduces it and which lets it go?"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from unshuffle.models.book.census import Census
+from unshuffle.models.book.mentions import (
+    CONTEXT_NUMBERS,
+    ITEM_FACTS,
+    REACH,
+    STRETCH,
+    STRETCH_REACH,
+    Appearances,
+    gather_contexts,
+)
+from unshuffle.training.loop import Schedule, best_device, fit
+
+VERDICTS = 3  # enters here, leaves here, how late
+_WORD_WIDTH = 16
+_MENTION_WIDTH = 96
+_APPEARANCE_WIDTH = 48
+_PLAIN_WORD_SHARE = 0.3  # most plain words teach nothing, so a sample of them will do
+_NAME_WEIGHT = 2.0
+
+
+def look_up(table: Tensor, rows: Tensor) -> Tensor:
+    """As `functional.embedding`, whose gradient is many times slower on a CPU for narrow rows."""
+    return table.index_select(0, rows.flatten()).view(-1, rows.shape[1], table.shape[1])
+
+
+def sum_by_item(values: Tensor, items: Tensor) -> Tensor:
+    """For each appearance, the sum of `values` over all appearances of its item."""
+    rows = items[:, None].expand_as(values)
+    return torch.zeros_like(values).scatter_add(0, rows, values)[items]
+
+
+def mean_by_item(values: Tensor, items: Tensor) -> Tensor:
+    return sum_by_item(values, items) / sum_by_item(torch.ones_like(values[:, :1]), items)
+
+
+class MentionReader(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.words = nn.Embedding(CONTEXT_NUMBERS, _WORD_WIDTH)
+        self.scene_words = nn.Embedding(CONTEXT_NUMBERS, _WORD_WIDTH)
+        nn.init.normal_(self.words.weight, std=0.1)
+        nn.init.normal_(self.scene_words.weight, std=0.02)
+        self.window = nn.Linear((2 * REACH + 1) * _WORD_WIDTH, _MENTION_WIDTH)
+        self.scene = nn.Linear((2 * STRETCH_REACH + 1) * _WORD_WIDTH, _MENTION_WIDTH, bias=False)
+        self.mention = nn.Linear(_MENTION_WIDTH, 2 * _APPEARANCE_WIDTH)
+        self.facts = nn.Linear(ITEM_FACTS, _APPEARANCE_WIDTH)
+        self.compare = nn.Linear(2 * _APPEARANCE_WIDTH, _APPEARANCE_WIDTH)
+        self.out = nn.Linear(_APPEARANCE_WIDTH, VERDICTS)
+
+    def forward(
+        self,
+        stretches: Tensor,
+        centres: Tensor,
+        first: Tensor,
+        last: Tensor,
+        items: Tensor,
+        facts: Tensor,
+    ) -> Tensor:
+        """[appearance, verdict]: the log-chances of entering and of leaving here, and lateness."""
+        window = centres[:, None] + torch.arange(-REACH, REACH + 1, device=centres.device)
+        around = torch.arange(-STRETCH_REACH, STRETCH_REACH + 1, device=centres.device)
+        bags = look_up(self.scene_words.weight, stretches).sum(dim=1) / STRETCH**0.5
+        near = look_up(self.words.weight, stretches.flatten()[window]).flatten(1)
+        far = look_up(bags, centres[:, None] // STRETCH + around).flatten(1)
+        read = functional.gelu(self.window(near) + self.scene(far))
+        as_first, as_last = self.mention(read).float().chunk(2, dim=1)
+        own = functional.gelu(
+            as_first.index_select(0, first) + as_last.index_select(0, last) + self.facts(facts)
+        )
+        compared = own + functional.gelu(
+            self.compare(torch.cat([own, mean_by_item(own, items)], 1))
+        )
+        scores = self.out(compared).float()
+        scores = (scores - mean_by_item(scores, items)).clamp(-20, 20)
+        doors = scores[:, :2] - sum_by_item(scores[:, :2].exp(), items).log()
+        return torch.cat([doors, scores[:, 2:]], dim=1)
+
+
+def train_mentions(
+    books: Sequence[tuple[Census, Appearances]], steps: int, checkpoint: Path, seed: int
+) -> MentionReader:
+    torch.manual_seed(seed)
+    device = best_device()
+    reader = MentionReader().to(device)
+
+    def loss_at(step: int, random: np.random.Generator) -> Tensor:
+        epoch, turn = divmod(step, len(books))
+        census, found = books[np.random.default_rng([seed, epoch]).permutation(len(books))[turn]]
+        found = _thin_out(found, random)
+        verdicts = reader(*(torch.tensor(a, device=device) for a in gather_contexts(census, found)))
+        return _loss(verdicts, found)
+
+    schedule = Schedule(steps, falling_share=0.9, weight_decay=0.1, half_precision=True)
+    fit(reader, loss_at, [(list(reader.parameters()), 3e-3)], schedule, checkpoint, seed)
+    return reader.cpu()
+
+
+def _thin_out(found: Appearances, random: np.random.Generator) -> Appearances:
+    drawn = random.random(len(found.items)) < _PLAIN_WORD_SHARE
+    drawn[0] = True
+    kept = drawn[found.items] | found.facts[:, :2].any(axis=1)
+    thinned = Appearances(*(array[kept] for array in found))
+    return thinned._replace(items=np.unique(thinned.items, return_inverse=True)[1])
+
+
+def _loss(verdicts: Tensor, found: Appearances) -> Tensor:
+    """The pieces are in their true order, so each item's appearances are too."""
+    items = torch.tensor(found.items, device=verdicts.device)
+    weights = 1 + (_NAME_WEIGHT - 1) * torch.tensor(found.facts[:, 0], device=verdicts.device)
+    outside = items.new_tensor([-1])
+    enters, leaves = items.diff(prepend=outside) != 0, items.diff(append=outside) != 0
+    loss = -(weights * (enters * verdicts[:, 0] + leaves * verdicts[:, 1])).sum()
+    lateness = verdicts[:, 2]
+    for gap in (1, 2, 4, 8):
+        paired = weights[gap:] * (items[gap:] == items[:-gap])
+        loss = loss + (paired * functional.softplus(lateness[:-gap] - lateness[gap:])).sum() / 2
+    return loss / 2000  # about the weighted number of items in a novel

@@ -1,0 +1,111 @@
+"""The stages of the whole-book model, in order. Each leaves a checkpoint, and resumes from it."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.numpy import load_file, save_file
+from tqdm import tqdm
+
+from unshuffle.errors import UnshuffleError
+from unshuffle.models.book import model as files
+from unshuffle.models.book.census import Floats, take_census
+from unshuffle.models.book.mentions import find_appearances, gather_contexts
+from unshuffle.models.book.tables import EDGE_TOKENS, Readers, Tables
+from unshuffle.models.book.words import Lexicon
+from unshuffle.models.folder import Manifest
+from unshuffle.models.graph import Graph
+from unshuffle.models.scaling import Scaling
+from unshuffle.training.book.breaks import train_breaks
+from unshuffle.training.book.examples import Examples
+from unshuffle.training.book.mentions import train_mentions
+from unshuffle.training.book.shelf import FOLDS, Book, Shelves, choose_lexicon
+from unshuffle.training.book.weighing import Recipe, train_network
+from unshuffle.training.card import publish
+from unshuffle.training.export import export
+from unshuffle.training.run import Run
+from unshuffle.units import Unit
+
+_BREAK_STEPS = 9000
+_MENTION_EPOCHS = 3
+RECIPES: dict[Unit, Recipe] = {
+    "chapter": Recipe(width=48, blocks=4, examples=2400, steps=5000, before_weight=6),
+    "page": Recipe(width=36, blocks=3, examples=4000, steps=4000, before_weight=3),
+    "paragraph": Recipe(width=36, blocks=3, examples=8000, steps=5000, before_weight=4),
+}
+SCALINGS: dict[Unit, Scaling] = {
+    "chapter": Scaling(before=2.0, next=1.0),
+    "page": Scaling(before=2.0, next=1.0),
+    "paragraph": Scaling(before=2.0, next=1.0),
+    "sentence": Scaling(before=2.0, next=1.0),
+}
+
+
+def train_book_model(run: Run) -> None:
+    run.begin(kind="book")
+    shelves = Shelves(run)
+    novels = shelves.novels()
+    lexicon = choose_lexicon(novels)
+    (run.output / files.LEXICON).write_text(json.dumps(lexicon.known), encoding="utf-8")
+    examples = Examples(lexicon, train_readers(run, novels, lexicon), run.seed)
+    position_weights = train_positions(run, novels, examples)
+    train_weigher(run, "chapter", examples.chapters(novels, position_weights))
+    train_weigher(run, "page", examples.pages(novels, shelves.articles()))
+    train_weigher(run, "paragraph", examples.short_pieces(shelves.short_pieces()))
+    publish(run, Manifest("book", "book", SCALINGS), "the whole-book model, trained from nothing")
+
+
+def train_readers(run: Run, novels: Sequence[Book], lexicon: Lexicon) -> list[Readers]:
+    """For each fold. These are the exported graphs, so later stages see what they will in use."""
+    steps, path = run.scaled(_BREAK_STEPS), run.output / files.BREAKS
+    reader = train_breaks(novels, lexicon, steps, run.checkpoint("breaks"), run.seed)
+    rows = [torch.zeros(2, EDGE_TOKENS, dtype=torch.long) for _ in range(4)]
+    export(reader, rows, path, quantised=["Gather", "LSTM"])
+    threads = torch.get_num_threads()
+    breaks = Graph(path, threads)
+    return [Readers(breaks, Graph(p, threads)) for p in _train_mentions(run, novels, lexicon)]
+
+
+def _train_mentions(run: Run, novels: Sequence[Book], lexicon: Lexicon) -> list[Path]:
+    surveyed = []
+    for novel in tqdm(novels, "finding mentions"):
+        census = take_census(novel.words, lexicon.numbers(novel.words.spellings))
+        found = find_appearances(census)
+        if len(found.items):
+            surveyed.append((novel.fold, (census, found)))
+    if not surveyed:
+        raise UnshuffleError("No two chapters share a name or an uncommon word. Add longer novels.")
+    every = [book for _, book in surveyed]
+    example = [torch.tensor(array) for array in gather_contexts(*every[0])]
+    paths = [run.checkpoints / f"mentions-{fold}.onnx" for fold in range(FOLDS)]
+    for left_out, path in enumerate([*paths, run.output / files.MENTIONS]):
+        books = [book for fold, book in surveyed if fold != left_out] or every
+        steps = run.scaled(_MENTION_EPOCHS * len(books))
+        export(train_mentions(books, steps, run.checkpoint(path.stem), run.seed), example, path)
+    return paths
+
+
+def train_positions(run: Run, novels: Sequence[Book], examples: Examples) -> Floats:
+    checkpoint = run.checkpoint("positions")
+    if not checkpoint.exists():
+        weights = examples.position_weights(tqdm(novels, "positions"))
+        save_file({"weights": np.ascontiguousarray(weights)}, checkpoint.with_suffix(".partial"))
+        checkpoint.with_suffix(".partial").replace(checkpoint)
+    fits: Floats = load_file(checkpoint)["weights"]
+    save_file({"weights": fits[-1]}, run.output / files.POSITIONS)
+    return fits
+
+
+def train_weigher(run: Run, unit: Unit, examples: Iterator[Tables]) -> None:
+    path, recipe = run.output / files.NETWORKS[unit], RECIPES[unit]
+    if path.exists():
+        return
+    count = run.scaled(recipe.examples)
+    tables = list(tqdm(islice(examples, count), f"filling tables for {path.stem}", count))
+    recipe = replace(recipe, steps=run.scaled(recipe.steps))
+    network = train_network(tables, recipe, run.checkpoint(path.stem), run.seed)
+    export(network, [torch.tensor(array) for array in tables[0]], path)
