@@ -10,8 +10,10 @@ from typing import NamedTuple
 
 import pytest
 
-from unshuffle.cli import demo, many_lines, many_rows
+from unshuffle.cli import demo
 from unshuffle.cli.main import main
+from unshuffle.cli.many import lines as many_lines
+from unshuffle.cli.many import rows as many_rows
 
 ALPHABETICAL = ["Ann woke.", "Ben ate.", "Cal left.", "Dot wrote."]
 MIXED = [ALPHABETICAL[i] for i in (2, 0, 3, 1)]

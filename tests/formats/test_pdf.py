@@ -11,9 +11,10 @@ from pypdf.annotations import Link
 from pypdf.generic import ArrayObject, ContentStream, DictionaryObject, NameObject, NumberObject
 
 from unshuffle.errors import UnshuffleError, UnshuffleWarning
-from unshuffle.formats import pdf, scans_ocr
+from unshuffle.formats import pdf
 from unshuffle.formats.document import ReadOptions, Source
-from unshuffle.formats.printed_layout import Line
+from unshuffle.formats.printed import ocr
+from unshuffle.formats.printed.layout import Line
 
 WORDS = "barge weir lantern mill she crossed waited under slowly the old rain gate and"
 LIGATURES = str.maketrans({"ﬁ": "\x80", "ﬂ": "\x81", "ﬃ": "\x82"})
@@ -175,7 +176,7 @@ def test_only_pages_without_text_go_through_ocr(monkeypatch):
     def recognise(name, images, count):
         return [[Line(f"A picture in mode {image.mode}.", 0, 9, 9, 1)] for image in images]
 
-    monkeypatch.setattr(scans_ocr, "recognise", recognise)
+    monkeypatch.setattr(ocr, "recognise", recognise)
     texts = [piece.text for piece in read(with_picture(1)).pieces]
     assert texts == [" ".join(prose(0)), "A picture in mode L."]
 
@@ -189,7 +190,7 @@ def test_without_tesseract_a_scan_is_refused_and_an_illustration_is_not(monkeypa
 
 
 def test_damaged_files_give_a_document_or_a_clear_error(monkeypatch):
-    monkeypatch.setattr(scans_ocr, "recognise", lambda name, images, count: [[]] * count)
+    monkeypatch.setattr(ocr, "recognise", lambda name, images, count: [[]] * count)
     data = saved(typeset([[f"Chapter {n}", "", *prose(n, 4), "", str(n)] for n in (1, 2, 3)]))
     rng, written = random.Random(0), 0
     for _ in range(120):

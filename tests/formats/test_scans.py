@@ -7,10 +7,11 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont, ImageSequence
 
 from unshuffle.errors import UnshuffleError
-from unshuffle.formats import scans, scans_ocr
+from unshuffle.formats import scans
 from unshuffle.formats.document import ReadOptions, Source
-from unshuffle.formats.printed_layout import Line
-from unshuffle.formats.scans_images import find_frames
+from unshuffle.formats.printed import ocr
+from unshuffle.formats.printed.layout import Line
+from unshuffle.formats.scans.images import find_frames
 
 
 def saved(image, name, **options):
@@ -37,10 +38,10 @@ def grey_reader(monkeypatch):
     def recognise(name, images, count):
         return [[Line(f"grey {image.getpixel((0, 0))} here", 0, 9, 9, 1)] for image in images]
 
-    monkeypatch.setattr(scans_ocr, "recognise", recognise)
+    monkeypatch.setattr(ocr, "recognise", recognise)
 
 
-@pytest.mark.skipif(not scans_ocr.is_installed(), reason="needs Tesseract")
+@pytest.mark.skipif(not ocr.is_installed(), reason="needs Tesseract")
 def test_drawn_pages_are_read_with_their_numbers():
     def page(lines, number):
         image = Image.new("L", (520, 260), 255)

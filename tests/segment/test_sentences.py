@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from unshuffle.segment import sentences_stops
-from unshuffle.segment.sentences import sentence_spans, split_sentences
+from unshuffle.segment.sentences import sentence_spans, split_sentences, stops
 
 # A bar marks each cut.
 PROSE = [
@@ -142,7 +141,7 @@ def test_no_character_is_ever_lost(text):
 def test_the_segmenter_sees_only_a_few_words_at_a_time(monkeypatch):
     """Which keeps the time linear, whatever the segmenter does with a long text."""
     seen = []
-    monkeypatch.setattr(sentences_stops, "segment", lambda _, text: seen.append(text) or [text])
+    monkeypatch.setattr(stops, "segment", lambda _, text: seen.append(text) or [text])
     split_sentences("It rained on " + "x" * 5000 + " days. Then it " + "stopped. Then it " * 500)
     assert len(seen) == 501
     assert max(map(len, seen)) < 130

@@ -13,7 +13,7 @@ from unshuffle.cli.constraint_flags import (
     read_constraints,
 )
 from unshuffle.cli.inputs import add_force_argument, add_input_arguments, input_paths, read_options
-from unshuffle.cli.many_lines import RowFile, sort_inputs
+from unshuffle.cli.many.lines import RowFile, sort_inputs
 from unshuffle.cli.outputs import check_output, print_document
 from unshuffle.errors import UnshuffleError, UnshuffleWarning
 from unshuffle.formats.document import Document, Source
@@ -74,7 +74,7 @@ def _order_rows(args: argparse.Namespace, files: Sequence[RowFile], output: Path
             f"Constraints name the pieces of one text, and {files[0].name} holds a text on each "
             "line. Leave them out, or give that text as a file of its own."
         )
-    from unshuffle.cli.many import order_rows
+    from unshuffle.cli.many.running import order_rows
 
     return order_rows(files, output, read_options(args), args.model, args.seed)
 

@@ -1,0 +1,1 @@
+"""Many texts in one run: JSON Lines in, and JSON Lines out."""

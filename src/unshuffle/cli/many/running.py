@@ -1,0 +1,128 @@
+"""`unshuffle order` on JSON Lines: a text on each line in, and a result on each line out."""
+
+import json
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import asdict
+from importlib import import_module
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO, NoReturn
+
+from tqdm import tqdm
+
+from unshuffle.cli.many.lines import Line, RowFile
+from unshuffle.cli.many.rows import read_row
+from unshuffle.errors import UnshuffleError
+from unshuffle.formats.archives import COMPRESSORS
+from unshuffle.formats.document import ReadOptions
+from unshuffle.formats.kinds import KIND_OF_SUFFIX, suffix_of
+from unshuffle.ordering.arranging import arrange
+from unshuffle.ordering.many import map_on_cores
+from unshuffle.ordering.result import counted
+from unshuffle.ordering.weighing import weigh
+from unshuffle.pieces import Piece
+from unshuffle.present.harmless import harmless
+from unshuffle.present.records import as_record
+
+SOME_ROWS_FAILED = 1
+
+
+def order_rows(
+    files: Sequence[RowFile],
+    output: Path | None,
+    options: ReadOptions,
+    model: Path | None,
+    seed: int,
+) -> int:
+    def answer(line: Line) -> tuple[Line, bytes | UnshuffleError]:
+        place = {"file": line.file} if len(files) > 1 else {}
+        try:
+            record = _result({**place, "line": line.number}, line.data, options, model, seed)
+        except UnshuffleError as error:
+            return line, error
+        return line, f"{json.dumps(record)}\n".encode()
+
+    done = failed = 0
+    lines = chain.from_iterable(file.lines for file in files)
+    with (
+        _opened(output) as stream,
+        _progress_bar(files, is_hidden=not output and sys.stdout.isatty()) as bar,
+        closing(map_on_cores(answer, lines)) as answers,
+    ):
+        for line, result in answers:
+            if isinstance(result, UnshuffleError):
+                failed += 1
+                message = f"unshuffle: {line.file}, line {line.number}: {result}"
+                bar.write(harmless(message), file=sys.stderr)
+            else:
+                done += 1
+                stream.write(result)
+                if not output:
+                    stream.flush()
+            bar.set_postfix_str(counted(done, "text") if bar.total else "", refresh=False)
+            bar.update(line.progress if bar.total else 1)
+        if not done + failed:
+            raise UnshuffleError(f"{files[0].name} has no rows. Give one text on each line.")
+
+    left_out = f"; {counted(failed, 'bad row')} left out" if failed else ""
+    wrote = f" Wrote {output}" if output else ""
+    print(harmless(f"Ordered {counted(done, 'text')}{left_out}.{wrote}"), file=sys.stderr)
+    return SOME_ROWS_FAILED if failed else 0
+
+
+def _result(
+    place: dict[str, object], data: bytes, options: ReadOptions, model: Path | None, seed: int
+) -> dict[str, object]:
+    row = read_row(data, options)
+    result = arrange(weigh(row.texts, row.unit, model, threads=1), row.constraints, seed)
+    record = as_record(result, [text for text in row.texts if isinstance(text, Piece)])
+    set_aside = {"set_aside": [asdict(aside) for aside in row.set_aside]} if row.set_aside else {}
+    return {**row.kept, **place, **record, **set_aside}
+
+
+def _progress_bar(files: Sequence[RowFile], *, is_hidden: bool) -> "tqdm[NoReturn]":
+    """Counts the bytes of files, since counting their rows would mean reading them twice."""
+    total = sum(file.size for file in files) if all(file.size for file in files) else None
+    return tqdm(
+        total=total,
+        unit=" texts",
+        bar_format="{l_bar}{bar}| {elapsed}<{remaining}{postfix}" if total else None,
+        leave=False,
+        disable=is_hidden or None,
+    )
+
+
+@contextmanager
+def _opened(output: Path | None) -> Iterator[BinaryIO]:
+    """Standard output, or a file that is put in place only once it is whole."""
+    if output is None:
+        yield sys.stdout.buffer
+        return
+    suffix = suffix_of(output.name)
+    kind = KIND_OF_SUFFIX.get(suffix_of(output.stem) if suffix in COMPRESSORS else suffix)
+    if output.is_dir() or kind not in (None, "json", "text"):
+        raise UnshuffleError(
+            f"Many texts are written as JSON Lines, which {output} cannot hold. "
+            "Name the output to end in .jsonl, .jsonl.gz or .jsonl.xz."
+        )
+    target = output.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".unshuffle-", dir=target.parent) as stage:
+        staged = Path(stage, target.name)
+        opener = import_module(COMPRESSORS[suffix]).open if suffix in COMPRESSORS else open
+        try:
+            with opener(staged, "wb") as stream:
+                yield stream
+        except OSError as error:
+            raise UnshuffleError(
+                f"Cannot write {output}: {error.strerror or error}. Nothing was written; "
+                "free some space, or write elsewhere."
+            ) from None
+        if target.exists():
+            shutil.copymode(target, staged)
+        os.replace(staged, target)

@@ -1,0 +1,71 @@
+"""EPUB 2 and 3."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import replace
+
+from unshuffle.formats.document import Document, ReadOptions, Source
+from unshuffle.formats.epub.contents import listed
+from unshuffle.formats.epub.links import targets
+from unshuffle.formats.epub.package import Package, open_package
+from unshuffle.formats.epub.writing import Page, write_book
+from unshuffle.formats.html import decode_page, style_sheets
+from unshuffle.formats.html.hints import read_styles
+from unshuffle.formats.html.text import GRAMMAR, read_text
+from unshuffle.formats.markup.cutting import cut
+from unshuffle.formats.markup.layout import Layout
+from unshuffle.formats.markup.package import read_xml
+from unshuffle.formats.markup.tree import Element, parse
+from unshuffle.segment.chapters.headings import flatten
+
+_SHORT_PAGE = 8_000  # characters; a longer "title page" has the start of the story in it too
+
+
+def read(source: Source, options: ReadOptions) -> Document:
+    package = open_package(source)
+    names = [f"{source.name}: {path}" for path in package.flow]
+    decoded = [
+        decode_page(Source(name, package.members[path]))
+        for name, path in zip(names, package.flow, strict=True)
+    ]
+    text = "".join(each.text for each in decoded)
+    root = Element("", 0, 0, len(text), len(text))
+    pages, at = [], 0
+    for name, path, each in zip(names, package.flow, decoded, strict=True):
+        tree = parse(name, text, html=True, start=at, end=at + len(each.text))
+        tree.parent, at = root, tree.end
+        root.children.append(tree)
+        pages.append(Page(path, each, tree))
+
+    # Only whole chapters and pages take a file with them, and that is seen to when writing.
+    grammar = replace(GRAMMAR, rooted=GRAMMAR.rooted | {""})
+    layout = Layout(text, root, grammar, file_starts=[page.tree.start for page in pages])
+    sheets = [package.members[path].decode("latin-1") for path in package.paths("text/css")]
+    styles = read_styles([*sheets, *style_sheets(text, root)])
+    for page in pages:
+        is_matter = page.path in package.matter and len(page.decoded.text) < _SHORT_PAGE
+        read_text(layout, page.tree, styles, is_matter)
+    _note_listed_headings(package, pages, layout)
+    # A page becomes a file of its own, so each takes the break before it along.
+    layout.page_marks = [mark._replace(end=mark.start) for mark in layout.page_marks]
+    cutting = cut(source.name, layout, options)
+    return cutting.document(
+        source, ".epub", lambda order: write_book(package, pages, layout, cutting, order)
+    )
+
+
+def _note_listed_headings(package: Package, pages: Sequence[Page], layout: Layout) -> None:
+    """A paragraph that the table of contents leads to and quotes is a heading."""
+    places = {}
+    for page in pages:
+        places[page.path, ""] = page.tree.start
+        for name, offset in targets(page.decoded.text):
+            places[page.path, name] = page.tree.start + offset
+    for path in package.contents:
+        contents = read_xml(package.name, package.members, path)
+        for target, fragment, label, depth in listed(contents, path):
+            place = places.get((target, fragment), len(layout.source))
+            index = bisect_left(layout.passages, place, key=lambda passage: passage.end)
+            for passage in layout.passages[index : index + 1]:
+                if flatten(label).casefold().startswith(flatten(passage.block.text).casefold()):
+                    passage.look = min(depth + 2, 6)

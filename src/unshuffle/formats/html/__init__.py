@@ -1,0 +1,59 @@
+"""HTML and XHTML."""
+
+import re
+from collections.abc import Sequence
+
+from unshuffle.formats.decoding import Decoded, decode
+from unshuffle.formats.document import Document, ReadOptions, Source
+from unshuffle.formats.html.hints import read_styles
+from unshuffle.formats.html.text import GRAMMAR, read_text
+from unshuffle.formats.markup.cutting import Cutting, cut
+from unshuffle.formats.markup.layout import Layout
+from unshuffle.formats.markup.runs import Run, interleave, take_apart
+from unshuffle.formats.markup.tree import BLOCKS, Element, parse
+
+_DECLARED = re.compile(
+    rb"""<(?:\?xml[^<>]*?encoding|meta[^<>]*?charset)\s*=\s*["']?([\w.:-]+)""", re.I
+)
+
+
+def read(source: Source, options: ReadOptions) -> Document:
+    decoded = decode_page(source)
+    tree = parse(source.name, decoded.text, html=True)
+    layout = Layout(decoded.text, tree, GRAMMAR)
+    read_text(layout, tree, read_styles(style_sheets(decoded.text, tree)))
+    cutting = cut(source.name, layout, options)
+
+    def write(order: Sequence[int]) -> bytes:
+        moving, staying = take_page_apart(layout, cutting)
+        return decoded.encode("".join(interleave(staying, [moving[i] for i in order])))
+
+    suffix = re.search(r"\.(?:htm|xhtml)$", source.name.lower())
+    return cutting.document(source, suffix[0] if suffix else ".html", write)
+
+
+def decode_page(source: Source) -> Decoded:
+    declared = _DECLARED.search(source.data[:4096])
+    return decode(source, declared[1].decode() if declared else None)
+
+
+def style_sheets(text: str, tree: Element) -> list[str]:
+    return [text[e.inner_start : e.inner_end] for e in tree.descendants() if e.name == "style"]
+
+
+def take_page_apart(layout: Layout, cutting: Cutting) -> tuple[list[str], list[str]]:
+    moving, staying = take_apart(layout, cutting.runs)
+    if cutting.cut_at == "paragraph" and not cutting.runs[0].inline:
+        # Text with no element of its own would run into its new neighbour.
+        loose = [_is_loose(run) for run in cutting.runs]
+        if not all(loose):
+            moving = [f"<p>{m}</p>" if wrap else m for m, wrap in zip(moving, loose, strict=True)]
+    return moving, staying
+
+
+def _is_loose(run: Run) -> bool:
+    first = run.base.open_at(run.start + 1)
+    if any(element.name in BLOCKS for element in first):
+        return False
+    is_one_element = first and (first[0].start, first[0].end) == (run.start, run.end)
+    return not (is_one_element and any(e.name in BLOCKS for e in first[0].descendants()))

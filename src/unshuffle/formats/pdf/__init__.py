@@ -1,0 +1,19 @@
+"""PDF files, with a text layer or scanned."""
+
+from collections.abc import Sequence
+
+from unshuffle.formats.document import Document, ReadOptions, Source
+from unshuffle.formats.pdf.text import read_lines
+from unshuffle.formats.printed import cut_printed
+
+
+def read(source: Source, options: ReadOptions) -> Document:
+    pages = read_lines(source)
+    cutting = cut_printed(source.name, pages, [""] * len(pages), options)
+
+    def render(order: Sequence[int]) -> bytes:
+        from unshuffle.formats.pdf.writing import move_pages
+
+        return move_pages(source, cutting.page_order(order))
+
+    return Document(cutting.pieces, cutting.unit, render, ".pdf", cutting.set_aside)

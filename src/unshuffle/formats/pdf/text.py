@@ -1,0 +1,130 @@
+"""The lines on each page of a PDF: from its text layer, or by OCR where it has none."""
+
+import math
+import re
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import closing
+
+import pypdfium2 as pdfium
+from PIL import Image
+from pypdfium2 import raw
+
+from unshuffle.errors import UnshuffleError, UnshuffleWarning
+from unshuffle.formats.document import Source
+from unshuffle.formats.printed import ocr
+from unshuffle.formats.printed.layout import Line
+
+MAX_PAGES = 10_000
+
+_LINE = re.compile("[^\r\n\x02\ufffe]+[\x02\ufffe]?")  # PDFium's marks for a hyphen and a break
+_STAMP = 60  # characters: a scan may carry a line of real text, such as the scanner's name
+_DOTS_PER_INCH = 300
+_MOST_PIXELS = 12_000_000  # some scanners give an inch of page for every 72 pixels
+_PDFIUM = threading.Lock()  # it is not safe to call from two threads, even for two files
+
+
+def read_lines(source: Source) -> list[list[Line]]:
+    with _PDFIUM:
+        try:
+            with closing(_open(source)) as document:
+                return _read_pages(source.name, document)
+        except pdfium.PdfiumError as error:
+            raise _unreadable(source.name, error.err_code) from None
+
+
+def _open(source: Source) -> pdfium.PdfDocument:
+    # PDFium would read what is left of a truncated file, and say nothing of the rest.
+    if b"%%EOF" not in source.data.rstrip(b"\0 \r\n")[-2048:]:
+        raise _unreadable(source.name, None)
+    return pdfium.PdfDocument(source.data)
+
+
+def _unreadable(name: str, code: int | None) -> UnshuffleError:
+    if code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+        return UnshuffleError(f"{name} is encrypted. Save a copy without the password first.")
+    return UnshuffleError(f"{name} is cut short or damaged. Download or save it again.")
+
+
+def _read_pages(name: str, document: pdfium.PdfDocument) -> list[list[Line]]:
+    if len(document) > MAX_PAGES:
+        raise UnshuffleError(
+            f"{name} has {len(document):,} pages, and the limit is {MAX_PAGES:,}. "
+            "Give it in smaller parts."
+        )
+    pages: list[list[Line]] = []
+    scanned = []
+    for index in range(len(document)):
+        with closing(document[index]) as page:
+            pages.append(list(_lines(page)))
+            if _is_scanned(page, _characters(pages[-1])):
+                scanned.append(index)
+    with_text = sum(_characters(lines) >= _STAMP for lines in pages)
+    if scanned and len(scanned) < with_text and not ocr.is_installed():
+        warnings.warn(
+            f"{len(scanned)} of the pages of {name} are pictures, and were not read. "
+            f"{ocr.HOW_TO_INSTALL}",
+            UnshuffleWarning,
+            stacklevel=2,
+        )
+    elif scanned:
+        images = (_draw(document, index) for index in scanned)
+        for index, lines in zip(scanned, ocr.recognise(name, images, len(scanned)), strict=True):
+            pages[index] = max(pages[index], lines, key=_characters)
+    return pages
+
+
+def _characters(lines: list[Line]) -> int:
+    return sum(len(line.text.strip()) for line in lines)
+
+
+def _is_scanned(page: pdfium.PdfPage, characters: int) -> bool:
+    if characters >= _STAMP:
+        return False
+    kinds = [raw.FPDF_PAGEOBJ_IMAGE] if characters else None  # letters may be drawn as shapes
+    return next(page.get_objects(filter=kinds), None) is not None
+
+
+def _lines(page: pdfium.PdfPage) -> Iterator[Line]:
+    with closing(page.get_textpage()) as layer:
+        # One character for each of PDFium's, so that an offset finds its box.
+        text = "".join(_character(layer, index) for index in range(layer.count_chars()))
+        for match in _LINE.finditer(text):
+            words = match[0].strip()
+            if not words:
+                continue
+            start = match.start() + match[0].index(words)
+            first, middle, last = (
+                layer.get_charbox(start + offset, loose=True)
+                for offset in (0, len(words[: len(words) // 2].rstrip()[:-1]), len(words) - 1)
+            )
+            if all(map(math.isfinite, (*first, *middle, *last))):
+                box = first[0], last[2], -middle[1], middle[3] - middle[1]
+            else:
+                box = 0, 0, 0, 0
+            yield Line(_printable(words), *box)
+
+
+def _character(layer: pdfium.PdfTextPage, index: int) -> str:
+    code = raw.FPDFText_GetUnicode(layer.raw, index)
+    return chr(code) if 0 < code <= 0x10FFFF else "\ufffd"
+
+
+def _printable(words: str) -> str:
+    """Write out the hyphen, and pair the halves of characters that came as UTF-16."""
+    words = re.sub("[\x02\ufffe]$", "-", words)
+    return words.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+
+def _draw(document: pdfium.PdfDocument, index: int) -> Image.Image:
+    with closing(document[index]) as page:
+        width, height = page.get_size()
+        scale = min(
+            _DOTS_PER_INCH / 72,
+            math.sqrt(_MOST_PIXELS / max(1, width * height)),
+            ocr.LONGEST_SIDE / max(1, width, height),
+        )
+        with closing(page.render(scale=scale, grayscale=True)) as bitmap:
+            image: Image.Image = bitmap.to_pil().copy()
+            return image

@@ -1,0 +1,108 @@
+"""Opening image files, within a limit on their size."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import PurePath
+
+import numpy as np
+from PIL import Image, ImageOps, ImageSequence
+from PIL.TiffImagePlugin import TiffImageFile
+
+from unshuffle.errors import UnshuffleError
+from unshuffle.formats.document import Source
+from unshuffle.formats.printed.ocr import LONGEST_SIDE
+
+MAX_PIXELS = 80_000_000  # A3 at 600 dots an inch is 70 million
+MAX_FRAMES = 10_000
+
+# Named, because Pillow hands some other formats to outside programs.
+_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP", "PPM")
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One page of an image file."""
+
+    source: Source
+    index: int = 0
+    offset: int = 0  # of its directory, in a TIFF file of several pages; otherwise 0
+
+    @property
+    def label(self) -> str:
+        name = PurePath(self.source.name).name
+        return f"{name} page {self.index + 1}" if self.offset else name
+
+    def upright(self) -> Image.Image:
+        """In grey on white, and turned as the camera says."""
+        with _opened(self.source) as image:
+            image.seek(self.index)
+            return _grey(ImageOps.exif_transpose(image))
+
+    def as_file(self) -> Source:
+        """The file itself, or a lossless copy of this page of it."""
+        if not self.offset:
+            return self.source
+        written = io.BytesIO()
+        with _opened(self.source) as image:
+            image.seek(self.index)
+            kept = {key: image.info[key] for key in ("dpi", "icc_profile") if key in image.info}
+            image.copy().save(written, "TIFF", compression="tiff_lzw", **kept)
+        return Source(f"{PurePath(self.source.name).stem}-{self.index + 1}.tif", written.getvalue())
+
+
+def find_frames(source: Source) -> list[Frame]:
+    """The pages of a file, checked but not decoded. Only TIFF frames count as pages."""
+    with _opened(source) as image:
+        _check_size(source, image)
+        if not isinstance(image, TiffImageFile):
+            return [Frame(source)]
+        frames = []
+        for index, _ in enumerate(ImageSequence.Iterator(image)):
+            if index == MAX_FRAMES:
+                raise UnshuffleError(
+                    f"{source.name} has over {MAX_FRAMES:,} pages. Give it in smaller parts."
+                )
+            _check_size(source, image)
+            frames.append(Frame(source, index, image.tag_v2.offset or 0))
+    return frames if len(frames) > 1 else [Frame(source)]
+
+
+@contextmanager
+def _opened(source: Source) -> Iterator[Image.Image]:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about sizes, which we check, and odd metadata
+            with Image.open(io.BytesIO(source.data), formats=_FORMATS) as image:
+                yield image
+    except UnshuffleError:
+        raise
+    except Image.DecompressionBombError:
+        raise _too_large(source) from None
+    except Exception:  # on a damaged file, Pillow raises errors of every kind
+        raise UnshuffleError(
+            f"{source.name} is cut short or damaged. Scan or save it again."
+        ) from None
+
+
+def _check_size(source: Source, image: Image.Image) -> None:
+    if image.width * image.height > MAX_PIXELS or max(image.size) > LONGEST_SIDE:
+        raise _too_large(source)
+
+
+def _too_large(source: Source) -> UnshuffleError:
+    return UnshuffleError(
+        f"{source.name} is too large: the limit is {MAX_PIXELS // 10**6} megapixels, and "
+        f"{LONGEST_SIDE:,} pixels a side. Scale it down; 300 dots an inch is enough."
+    )
+
+
+def _grey(image: Image.Image) -> Image.Image:
+    if image.mode.startswith(("I", "F")):  # Pillow would clip 16-bit greys to white
+        levels = np.nan_to_num(np.asarray(image, dtype=np.float32)).clip(0)
+        return Image.fromarray((levels * (255 / max(1.0, levels.max()))).astype(np.uint8))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image.convert("L")
