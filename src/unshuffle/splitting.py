@@ -8,7 +8,7 @@ from unshuffle.errors import UnshuffleError
 from unshuffle.formats.document import ReadOptions
 from unshuffle.formats.reading import read
 from unshuffle.pieces import Piece
-from unshuffle.units import UNITS, Unit
+from unshuffle.units import Unit, check_unit
 
 
 def split(
@@ -28,8 +28,7 @@ def split(
 def checked_options(
     unit: Unit | None, heading: str | re.Pattern[str] | None, column: str | None = None
 ) -> ReadOptions:
-    if unit is not None and unit not in UNITS:
-        raise UnshuffleError(f"{unit!r} is not a unit. Choose one of {', '.join(UNITS)}.")
+    check_unit(unit)
     try:
         return ReadOptions(unit, None if heading is None else re.compile(heading), column)
     except (re.error, OverflowError) as error:

@@ -2,5 +2,12 @@
 
 from typing import Literal, get_args
 
+from unshuffle.errors import UnshuffleError
+
 Unit = Literal["sentence", "paragraph", "page", "chapter"]
 UNITS: tuple[Unit, ...] = get_args(Unit)
+
+
+def check_unit(unit: object) -> None:
+    if unit is not None and unit not in UNITS:
+        raise UnshuffleError(f"{unit!r} is not a unit. Choose one of {', '.join(UNITS)}.")

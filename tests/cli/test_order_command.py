@@ -9,11 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from PIL import Image
 
 from unshuffle.cli import demo
 from unshuffle.cli.main import main
 from unshuffle.cli.many import lines as many_lines
 from unshuffle.cli.many import rows as many_rows
+from unshuffle.formats.printed import ocr
+from unshuffle.formats.printed.layout import Line
 
 ALPHABETICAL = ["Ann woke.", "Ben ate.", "Cal left.", "Dot wrote."]
 MIXED = [ALPHABETICAL[i] for i in (2, 0, 3, 1)]
@@ -161,6 +164,23 @@ class TestOneText:
         status, out, err = run("order", *arguments)
         assert (status, out, toy_model.shown) == (2, "", [])
         assert message in err
+
+    def test_force_onto_an_unrelated_folder_is_refused_before_the_model_runs(
+        self, run, folder, toy_model
+    ):
+        status, _, err = run("order", "mixed.txt", "-o", folder, "--force")
+        assert (status, toy_model.shown) == (2, [])
+        assert "even --force" in err
+
+    @pytest.mark.parametrize("name", ["scan.pdf", "scan.tif"])
+    def test_printed_pages_are_no_guess(self, run, monkeypatch, name):
+        pages = [[Line(text, 0, 9, 9, 1)] for text in MIXED]
+        monkeypatch.setattr(ocr, "is_installed", lambda: True)
+        monkeypatch.setattr(ocr, "recognise", lambda *_: pages)
+        first, *rest = (Image.new("L", (8, 8)) for _ in pages)
+        first.save(name, save_all=True, append_images=rest)
+        assert run("order", name).err.startswith("Ordered 4 pages.\n")
+        assert run("split", name).out.startswith("Found 4 pages:\n")
 
     def test_too_many_pieces_are_refused(self, run):
         assert "limit of 2,000" in run("order", stdin="It rained.\n" * 2001).err

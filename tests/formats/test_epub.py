@@ -138,3 +138,11 @@ def test_a_missing_chapter_file_is_named():
     del members["OEBPS/in/b.xhtml"]
     with pytest.raises(UnshuffleError, match=r"b\.xhtml.*missing"):
         load("a.epub", zipped(members))
+
+
+@pytest.mark.parametrize("heading", ["<h2>{}</h2>", "<p><b>{}</b></p>", '<p class="t">{}</p>'])
+def test_a_last_chapter_that_the_contents_leave_out(heading):
+    names = ["Ebb", "Flood", "Slack"]
+    pages = {f"{x}.xhtml": f"{heading.format(x)}<p>{prose(n)}</p>" for n, x in enumerate(names)}
+    document = load("a.epub", epub(pages, [(x, f"{x}.xhtml") for x in names[:-1]]), "chapter")
+    assert [piece.title for piece in document.pieces] == names

@@ -6,11 +6,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from markup_books import paragraph, word
 
 from unshuffle import UnshuffleError, UnshuffleWarning
 from unshuffle.formats import archives
 from unshuffle.formats.archives import make_zip
 from unshuffle.formats.document import ReadOptions, Source
+from unshuffle.formats.loose import tidy_pieces
 from unshuffle.formats.reading import read
 from unshuffle.formats.writing import write
 
@@ -144,3 +146,27 @@ def test_a_folder_may_mix_formats():
         ("Chapter 1", "It began."),
         ("Chapter 3", "It ended."),
     ]
+
+
+def test_a_folder_written_as_one_text_loses_nothing(tmp_path):
+    contents = {
+        "a.md": b"# Part One\n\n## Chapter 1\n\nIt rose.\n\n"
+        b"### Dusk\n\n(a) It fell.\n\n(b) It froze.",
+        "b.html": b"<p>It began.</p><h2>Chapter 2</h2><p>It grew.</p><footer>By Orr</footer>",
+        "c.docx": word("".join(map(paragraph, ["Chapter 3", "It sank.", "Chapter 4", "It lay."]))),
+        "d.txt": b"BOOK TWO\n\nChapter 5\n\nIt ended.\n",
+        "e.txt": b"",
+    }
+    document = load(*(Source(*file) for file in contents.items()), unit="chapter")
+    write(document, [4, 3, 2, 1, 0], tmp_path / "out.txt", inputs=[], force=False)
+    assert list(filter(None, (tmp_path / "out.txt").read_text().split("\n"))) == [
+        *("BOOK TWO", "Chapter 5", "It ended."),
+        *("Chapter 3", "It sank.", "Chapter 4", "It lay."),
+        *("It began.", "Chapter 2", "It grew.", "By Orr"),
+        *("Part One", "Chapter 1", "It rose.", "Dusk", "(a) It fell.", "(b) It froze."),
+    ]
+    assert not any("Chapter" in text for text in texts(document))  # which the model sees
+
+
+def test_no_pieces_are_not_taken_for_chapters():
+    assert tidy_pieces([], ReadOptions()) == ([], "sentence")

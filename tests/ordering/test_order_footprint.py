@@ -24,6 +24,21 @@ print(events + sorted({"torch", "transformers"} & set(sys.modules)))
 """
 
 
+NO_SCIPY = """
+import sys, unshuffle
+from unshuffle.cli import order
+from unshuffle.evidence import Evidence
+
+class Blank:
+    def evidence(self, texts, unit):
+        return Evidence.blank(len(texts))
+
+for unit in ("sentence", "page"):
+    unshuffle.order(["It rose.", "It fell.", "It froze."], unit, model=Blank())
+print("scipy" in sys.modules)
+"""
+
+
 def output_of(program):
     return subprocess.check_output([sys.executable, "-c", program], text=True).strip()
 
@@ -34,3 +49,7 @@ def test_importing_loads_nothing_heavy():
 
 def test_ordering_with_the_shipped_models_loads_no_torch_and_opens_no_socket():
     assert output_of(ORDER) == "[]"
+
+
+def test_only_printed_numbers_need_scipy():
+    assert output_of(NO_SCIPY) == "False"

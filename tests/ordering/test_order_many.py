@@ -14,7 +14,7 @@ pytestmark = pytest.mark.usefixtures("toy_model")
 
 @pytest.fixture
 def three_cores(monkeypatch):
-    monkeypatch.setattr(many, "_usable_cores", lambda: 3)
+    monkeypatch.setattr(many, "usable_cores", lambda: 3)
 
 
 def test_results_are_those_of_order_in_the_order_given():

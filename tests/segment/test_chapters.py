@@ -10,7 +10,7 @@ from unshuffle.formats.reading import read
 from unshuffle.formats.text_layout import lay_out
 from unshuffle.segment.blocks import Block
 from unshuffle.segment.chapters import find_chapters
-from unshuffle.segment.chapters.headings import read_numbered
+from unshuffle.segment.chapters.headings import read_heading, read_numbered
 
 START = "*** START OF THE PROJECT GUTENBERG EBOOK SALT MARSH ***"
 END = "*** END OF THE PROJECT GUTENBERG EBOOK SALT MARSH ***"
@@ -114,6 +114,14 @@ CASES = {
     "a title that the contents misspell": (
         "Contents\n\nEbb\nFlod\nSlack\n\n\n\nEBB\n\n¶\n\n\n\nFLOOD\n\n¶\n\n\n\nSLACK\n\n¶",
         [("EBB", [1]), ("FLOOD", [2]), ("SLACK", [3])],
+    ),
+    "a last title that the contents leave out": (
+        "Contents\n\nEbb\nFlood\n\n\nEbb\n\n¶\n\n\nFlood\n\n¶\n\n\nSlack\n\n¶",
+        [("Ebb", [1]), ("Flood", [2]), ("Slack", [3])],
+    ),
+    "a title with a subtitle that the contents leave out": (
+        "Contents\n\nEbb\nFlood\nSlack\n\n\nEbb\n\n¶\n\nFlood\n(A Song)\n\n¶\n\n\nSlack\n\n¶",
+        [("Ebb", [1]), ("Flood (A Song)", [2]), ("Slack", [3])],
     ),
     "a scene break": (
         "Chapter 1\n\n¶\n\n------------\n\n¶\n\nChapter 2\n\n¶",
@@ -245,3 +253,36 @@ def test_a_marked_contents_list_with_a_misspelling():
 def test_small_print_that_follows_with_no_end_line():
     template = "I\n\n¶\n\nII\n\n¶\n\n*****This file should be named salt10.txt*****\n\n¶"
     assert chapters_of(template) == [("I", [1]), ("II", [2])]
+
+
+@pytest.mark.parametrize("place", range(4))
+def test_a_marked_heading_that_the_contents_leave_out(place):
+    listed = ["Ebb", "Flood", "Slack"]
+    titles = [*listed[:place], "Neap", *listed[place:]]
+    blocks = [Block("Contents", 2), *(Block(title, in_contents=True) for title in listed)]
+    for n, title in enumerate(titles):
+        blocks += marked(f"## {title}", n)
+    assert summary(blocks) == [(title, [n]) for n, title in enumerate(titles)]
+
+
+def test_an_unlisted_heading_over_a_few_words_is_no_chapter():
+    contents = [Block(title, in_contents=True) for title in ("Ebb", "Flood", "Slack")]
+    blocks = contents + marked("## Ebb", 1, "## Keep Out") + [Block("So ran the sign.")]
+    blocks += marked("## Flood", 2, "## Slack", 3)
+    assert [title for title, _ in summary(blocks)] == ["Ebb", "Flood", "Slack"]
+
+
+def test_a_contents_list_of_long_stories_and_short_songs():
+    titles = ["Ebb", "Eel Song", "Flood", "Reed Song", "Slack", "Mud Song", "Neap", "Oar Song"]
+    blocks = [Block(title, in_contents=True) for title in titles]
+    for n, title in enumerate(titles):
+        blocks.append(Block(title, space_above=3 if n in (0, 4) else 2))
+        blocks.append(Block(paragraph(n, 30 if "Song" in title else 500)))
+    assert [title for title, _ in summary(blocks)] == titles
+
+
+@pytest.mark.parametrize("level", [0, 3])
+def test_a_numeral_on_a_line_of_its_own_is_not_the_titles_first_word(level):
+    heading = read_heading(Block("I\nThe Period", level))
+    assert (heading.kind, heading.number, heading.title) == ("numeral", 1, "The Period")
+    assert read_heading(Block("I Will\nRepay", level)).kind == "title"

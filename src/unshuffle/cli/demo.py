@@ -8,9 +8,8 @@ from itertools import pairwise
 
 from unshuffle.evaluate.metrics import score
 from unshuffle.ordering.one import order
-from unshuffle.ordering.result import percent
 from unshuffle.pieces import Piece
-from unshuffle.present.harmless import one_line
+from unshuffle.wording import one_line, percent
 
 _TITLE = "The Fare at Withy Reach"
 _HEADING = re.compile(r"^[IVX]+\. (.+)$", re.MULTILINE)

@@ -13,8 +13,8 @@ from unshuffle.evaluate.running import predict
 from unshuffle.evaluate.tasks import TaskSet, make_tasks
 from unshuffle.formats.writing import check_destination, write_whole
 from unshuffle.models import loading
-from unshuffle.present.harmless import harmless
 from unshuffle.units import UNITS
+from unshuffle.wording import harmless
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from unshuffle.errors import UnshuffleError
-from unshuffle.formats.document import ReadOptions
+from unshuffle.formats.document import Document, ReadOptions
 from unshuffle.formats.files import STANDARD_INPUT
 from unshuffle.splitting import checked_options
 from unshuffle.units import UNITS
@@ -37,6 +37,10 @@ def input_paths(args: argparse.Namespace) -> list[Path]:
 
 def read_options(args: argparse.Namespace) -> ReadOptions:
     return checked_options(args.unit, args.heading, args.column)
+
+
+def is_unit_guessed(args: argparse.Namespace, document: Document) -> bool:
+    return not (args.unit or args.heading or document.has_own_unit)
 
 
 def add_force_argument(parser: argparse.ArgumentParser) -> None:

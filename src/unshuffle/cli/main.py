@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from unshuffle.errors import UnshuffleError, UnshuffleWarning
-from unshuffle.present.harmless import harmless
 from unshuffle.version import __version__
+from unshuffle.wording import harmless
 
 # Each is a module of this package, with `configure(parser)` and `run(args)`.
 COMMANDS = {

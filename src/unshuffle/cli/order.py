@@ -12,19 +12,25 @@ from unshuffle.cli.constraint_flags import (
     has_constraints,
     read_constraints,
 )
-from unshuffle.cli.inputs import add_force_argument, add_input_arguments, input_paths, read_options
+from unshuffle.cli.inputs import (
+    add_force_argument,
+    add_input_arguments,
+    input_paths,
+    is_unit_guessed,
+    read_options,
+)
 from unshuffle.cli.many.lines import RowFile, sort_inputs
-from unshuffle.cli.outputs import check_output, print_document
+from unshuffle.cli.outputs import print_document
 from unshuffle.errors import UnshuffleError, UnshuffleWarning
 from unshuffle.formats.document import Document, Source
 from unshuffle.formats.reading import read
-from unshuffle.formats.writing import content_for, write
+from unshuffle.formats.writing import check_destination, check_replaceable, content_for, write
 from unshuffle.ordering.arranging import arrange
 from unshuffle.ordering.checks import check_seed, checked_texts
 from unshuffle.ordering.weighing import weigh
-from unshuffle.present.harmless import harmless
 from unshuffle.present.records import as_record
 from unshuffle.present.terminal import piece_names, puzzle_answer, summary
+from unshuffle.wording import harmless
 
 _PROSE_SUFFIXES = (".txt", ".md", ".html", ".docx")  # elsewhere a label is a file's name or an id
 _LARGEST_PUZZLE = 26
@@ -59,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
     if args.model and not args.model.is_dir():
         raise UnshuffleError(f"{args.model} is not a folder. --model takes a model's folder.")
     if output:
-        check_output(output, paths, args.force)
+        check_destination(output, inputs=paths, force=args.force)
 
     sources, row_files = sort_inputs(paths, args.column, is_many=args.many)
     if row_files:
@@ -88,7 +94,8 @@ def _order_document(
     texts = checked_texts(document.pieces)
     constraints = read_constraints(args, document)
     if output:
-        content_for(document, range(len(texts)), output)  # refuses a kind that cannot be made
+        # Before the long work: a kind that cannot be made, or a folder that is not ours.
+        check_replaceable(output, content_for(document, range(len(texts)), output))
     if len(texts) == 1:
         _warn_of_one_piece(document, sources[0])
 
@@ -105,7 +112,7 @@ def _order_document(
         print_document(document, result.order)
     # The summary comes last, where a long text cannot scroll it out of sight.
     sys.stdout.flush()
-    print(summary(result, names, is_guessed=not (args.unit or args.heading)), file=sys.stderr)
+    print(summary(result, names, is_guessed=is_unit_guessed(args, document)), file=sys.stderr)
     if output:
         print(harmless(f"Wrote {output}"), file=sys.stderr)
 

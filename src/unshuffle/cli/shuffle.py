@@ -12,7 +12,7 @@ from unshuffle.formats.document import Document
 from unshuffle.formats.reading import read
 from unshuffle.formats.writing import check_destination, content_for, is_own_kind, write_together
 from unshuffle.pieces import Piece
-from unshuffle.present.harmless import harmless
+from unshuffle.wording import counted, harmless
 
 KEY_VERSION = 1
 
@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     }
     outputs = {output: content, key_path: f"{json.dumps(key, indent=2)}\n".encode()}
     write_together(outputs, inputs=inputs, force=args.force)
-    count = f"{len(order):,} {document.unit}{'' if len(order) == 1 else 's'}"
+    count = counted(len(order), document.unit)
     print(harmless(f"Wrote {count} to {output}, and the key to {key_path}"), file=sys.stderr)
     return 0
 

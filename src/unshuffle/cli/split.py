@@ -9,12 +9,18 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from unshuffle.cli.inputs import add_force_argument, add_input_arguments, input_paths, read_options
+from unshuffle.cli.inputs import (
+    add_force_argument,
+    add_input_arguments,
+    input_paths,
+    is_unit_guessed,
+    read_options,
+)
 from unshuffle.formats.conversions import piece_files, with_title
 from unshuffle.formats.document import Document
 from unshuffle.formats.reading import read
 from unshuffle.formats.writing import check_destination, write
-from unshuffle.present.harmless import harmless, one_line
+from unshuffle.wording import counted, counted_pieces, harmless, one_line
 
 JSON_VERSION = 1
 
@@ -40,13 +46,13 @@ def run(args: argparse.Namespace) -> int:
     document = read(inputs, read_options(args))
     if args.output:
         texts = [with_title(piece) for piece in document.pieces]
-        pieces = replace(document, suffix="", render=lambda _: piece_files(texts))
+        pieces = replace(document, suffix="", render=lambda _: piece_files(texts), uncut=())
         write(pieces, range(len(texts)), args.output, inputs=inputs, force=args.force)
         print(harmless(f"Wrote {args.output}"), file=sys.stderr)
     if args.json:
         print(json.dumps(_as_object(document)))
     else:
-        print("\n".join(_listing(document, is_guessed=not args.unit)))
+        print("\n".join(_listing(document, is_unit_guessed(args, document))))
     return 0
 
 
@@ -61,11 +67,10 @@ def _as_object(document: Document) -> dict[str, object]:
 
 def _listing(document: Document, is_guessed: bool) -> Iterator[str]:
     width = max(60, shutil.get_terminal_size((100, 24)).columns - 1)
-    guessed = " (the unit is a guess; --unit changes it)" if is_guessed else ""
-    yield f"Found {_count(len(document.pieces), document.unit)}{guessed}:"
+    yield f"Found {counted_pieces(len(document.pieces), document.unit, is_guessed=is_guessed)}:"
     for number, piece in enumerate(document.pieces, 1):
         name = one_line(" ".join(filter(None, (piece.label, piece.title))), width // 2)
-        row = f"{number:>5}  {_count(len(piece.text.split()), 'word'):>13}  "
+        row = f"{number:>5}  {counted(len(piece.text.split()), 'word'):>13}  "
         row += f"[{name}] " if name else ""
         yield (row + one_line(piece.text, max(10, width - len(row)))).rstrip()
 
@@ -76,9 +81,5 @@ def _listing(document: Document, is_guessed: bool) -> Iterator[str]:
         yield "\nSet aside, and not ordered:"
     for what, texts in groups.items():
         times = f" ({len(texts):,} times)" if len(texts) > 1 else ""
-        row = f"  {what}{times}, {_count(sum(len(text.split()) for text in texts), 'word')}: "
+        row = f"  {what}{times}, {counted(sum(len(text.split()) for text in texts), 'word')}: "
         yield row + one_line(texts[0], max(10, width - len(row)))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

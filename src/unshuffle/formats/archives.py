@@ -41,7 +41,7 @@ def open_zip(source: Source) -> zipfile.ZipFile:
     except UnshuffleError:
         raise
     except _DAMAGE as error:
-        raise _damaged(source, error) from None
+        raise damaged(source.name, error) from None
     return archive
 
 
@@ -80,7 +80,7 @@ def expand(source: Source, suffix: str) -> Source:
             while len(chunks) * _CHUNK <= MAX_BYTES and (chunk := stream.read(_CHUNK)):
                 chunks.append(chunk)
     except _DAMAGE as error:
-        raise _damaged(source, error) from None
+        raise damaged(source.name, error) from None
     if sum(map(len, chunks)) > MAX_BYTES:
         raise _too_large(source)
     outer = PurePath(source.name).suffix
@@ -99,7 +99,5 @@ def _too_large(source: Source) -> UnshuffleError:
     )
 
 
-def _damaged(source: Source, error: Exception) -> UnshuffleError:
-    return UnshuffleError(
-        f"{source.name} is cut short or damaged ({error}). Download or save it again."
-    )
+def damaged(name: str, error: Exception) -> UnshuffleError:
+    return UnshuffleError(f"{name} is cut short or damaged ({error}). Download or save it again.")

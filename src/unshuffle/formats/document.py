@@ -43,3 +43,11 @@ class Document:
     # The pieces that the input itself gives as the opening and the close, as a puzzle may.
     first: int | None = None
     last: int | None = None
+    has_own_unit: bool = False  # the format settles the unit, as a PDF's pages do
+    full_text: str = ""  # all that a marked-up file shows, whether ordered or set aside
+    # Where each piece is a file: the pieces with nothing taken out.
+    uncut: Sequence[Piece] = ()
+
+    def to_convert(self, order: Sequence[int]) -> list[Piece]:
+        """The pieces in this order, as they are written to another kind of file."""
+        return [(self.uncut or self.pieces)[i] for i in order]

@@ -28,14 +28,14 @@ def load_file(path: Path) -> Source:
             with path.open("rb") as stream:
                 size = os.fstat(stream.fileno()).st_size
                 if size > MAX_BYTES:
-                    raise _too_large(name)
+                    raise too_large(name)
                 data = stream.read(size + 1 if size else MAX_BYTES + 1)  # a pipe has no size
     except FileNotFoundError:
         raise UnshuffleError(f"{name} does not exist. Check the path.") from None
     except OSError as error:
-        raise _unreadable(name, error) from None
+        raise unreadable(name, error) from None
     if len(data) > MAX_BYTES:
-        raise _too_large(name)
+        raise too_large(name)
     return Source(name, data)
 
 
@@ -53,7 +53,7 @@ def load_folder(folder: Path) -> list[Source]:
                     f"{MAX_BYTES // 2**20} MB. Give a folder that holds only the pieces."
                 )
     except OSError as error:
-        raise _unreadable(error.filename or str(folder), error) from None
+        raise unreadable(error.filename or str(folder), error) from None
     return [load_file(path) for path in sorted(paths, key=lambda path: _by_number(str(path)))]
 
 
@@ -85,13 +85,13 @@ def _by_number(name: str) -> tuple[str, str]:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold()), name
 
 
-def _too_large(name: str) -> UnshuffleError:
+def too_large(name: str) -> UnshuffleError:
     return UnshuffleError(
         f"{name} is larger than the limit of {MAX_BYTES // 2**20} MB. Give it in parts."
     )
 
 
-def _unreadable(name: str, error: OSError) -> UnshuffleError:
+def unreadable(name: str, error: OSError) -> UnshuffleError:
     return UnshuffleError(
         f"Cannot read {name}: {error.strerror or error}. Check the path and its permissions."
     )

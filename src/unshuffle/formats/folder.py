@@ -1,12 +1,13 @@
 """Many files, one piece each."""
 
-import re
 import warnings
 from collections.abc import Callable, Sequence
 from pathlib import PurePath
 
 from unshuffle.errors import UnshuffleWarning
 from unshuffle.formats.archives import COMPRESSORS, expand
+from unshuffle.formats.conversions import with_title
+from unshuffle.formats.copies import numbered_copies
 from unshuffle.formats.decoding import decode
 from unshuffle.formats.document import Document, ReadOptions, SetAside, Source
 from unshuffle.formats.kinds import identify
@@ -27,23 +28,14 @@ def read_folder(files: Sequence[Source], options: ReadOptions, read_file: ReadFi
         _leave_out(texts, "most of the files are page images")
         return scans.read(images, options)
     set_aside = _leave_out(images, "most of the files are text")
-    pieces, unit = tidy_pieces([_whole(file, read_file) for file in texts], options)
-    return Document(
-        pieces, unit, lambda order: numbered_copies([texts[i] for i in order]), "", set_aside
-    )
+    found = [_as_piece(file, read_file) for file in texts]
+    pieces, unit = tidy_pieces([piece for piece, _ in found], options)
+    uncut = [_uncut(piece, text) for piece, (_, text) in zip(pieces, found, strict=True)]
 
+    def render(order: Sequence[int]) -> list[Source]:
+        return numbered_copies([texts[i] for i in order])
 
-def numbered_copies(files: Sequence[Source]) -> list[Source]:
-    width = max(2, len(str(len(files))))
-    return [
-        Source(f"{number:0{width}}-{_safe_name(file.name)}", file.data)
-        for number, file in enumerate(files, 1)
-    ]
-
-
-def _safe_name(name: str) -> str:
-    """The last part of a name, in characters that every system allows."""
-    return re.sub(r'[\x00-\x1f<>:"|?*\\]', "_", PurePath(name).name)[-200:]
+    return Document(pieces, unit, render, "", set_aside, uncut=uncut)
 
 
 def _leave_out(files: Sequence[Source], reason: str) -> list[SetAside]:
@@ -53,15 +45,29 @@ def _leave_out(files: Sequence[Source], reason: str) -> list[SetAside]:
     return [SetAside("file left out", file.name) for file in files]
 
 
-def _whole(file: Source, read_file: ReadFile) -> Piece:
+def _as_piece(file: Source, read_file: ReadFile) -> tuple[Piece, str]:
+    """The file as a piece, and its full text."""
     label = PurePath(file.name).name
     if f".{(kind := identify(file))}" in COMPRESSORS:
         file = expand(file, f".{kind}")
         kind = identify(file)
     if kind == "text" or not file.data.strip():
-        return Piece(decode(file).text.strip(), label=label)
+        text = decode(file).text.strip()
+        return Piece(text, label=label), text
     document = read_file(file, ReadOptions("page" if kind == "pdf" else "paragraph"))
     pieces = document.pieces
-    text = ("\n" if kind == "pdf" else "\n\n").join(piece.text for piece in pieces)
+    between = "\n" if kind == "pdf" else "\n\n"
+    text = between.join(piece.text for piece in pieces)
     title = next((aside.text for aside in document.set_aside if aside.what == "heading"), "")
-    return Piece(text, title, label, pieces[0].printed_number if len(pieces) == 1 else None)
+    number = pieces[0].printed_number if len(pieces) == 1 else None
+    full_text = document.full_text or between.join(map(with_title, pieces))
+    return Piece(text, title, label, number), full_text
+
+
+def _uncut(piece: Piece, full_text: str) -> Piece:
+    """The title is kept apart only if it opens the file, so that no line moves or comes twice."""
+    words = piece.title.split()
+    *opening, rest = full_text.split(maxsplit=len(words)) or [""]
+    if words and opening == words:
+        return Piece(rest, piece.title, piece.label)
+    return Piece(full_text, label=piece.label)

@@ -6,6 +6,7 @@ from pathlib import PurePath
 from typing import Literal
 
 from unshuffle.errors import UnshuffleError
+from unshuffle.formats.archives import COMPRESSORS
 from unshuffle.formats.document import Source
 
 Kind = Literal[
@@ -29,7 +30,7 @@ KIND_OF_SUFFIX: dict[str, Kind] = {
     ".bz2": "bz2",
     ".xz": "xz",
 }
-_TEXTUAL = ("text", "markdown", "html", "csv", "json")
+TEXTUAL = ("text", "markdown", "html", "csv", "json")
 _SIGNATURES: tuple[tuple[bytes, Kind], ...] = (
     (rb"\s{0,1000}%PDF-\d", "pdf"),
     (rb"PK(?:\x03\x04|\x05\x06)", "zip"),
@@ -60,6 +61,11 @@ def suffix_of(name: str) -> str:
     return PurePath(name).suffix.lower()
 
 
+def inner_suffix(name: str) -> str:
+    """The suffix under any that says how the file is compressed."""
+    return suffix_of(PurePath(name).stem if suffix_of(name) in COMPRESSORS else name)
+
+
 def identify(source: Source) -> Kind:
     head = source.data[:_HEAD]
     named = KIND_OF_SUFFIX.get(suffix_of(source.name))
@@ -71,7 +77,7 @@ def identify(source: Source) -> Kind:
             raise UnshuffleError(f"{source.name} is {what}, which cannot be read. {remedy}.")
     if named == "pdf" and b"%PDF-" in head:
         return "pdf"
-    if named and named not in _TEXTUAL:
+    if named and named not in TEXTUAL:
         raise UnshuffleError(
             f"{source.name} is not the {suffix_of(source.name)} file that its name says it is. "
             "If it is text, rename it to end in .txt; otherwise download or save it again."

@@ -31,7 +31,7 @@ def tidy_pieces(pieces: Sequence[Piece], options: ReadOptions) -> tuple[list[Pie
             for piece, page in zip(pieces, strip_furniture(texts), strict=True)
         ], unit
     untitled = _without_headings(pieces, options.heading, unit)
-    if not options.unit and all(_names_a_chapter(piece.title) for piece in untitled):
+    if untitled and not options.unit and all(_names_a_chapter(piece.title) for piece in untitled):
         return untitled, "chapter"
     bodies = [piece.text for piece in untitled]
     bodies = bodies if unit == "chapter" else strip_labels(bodies)

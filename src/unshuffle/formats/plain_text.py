@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from unshuffle.errors import UnshuffleError
+from unshuffle.formats.cuts import BOOK_LENGTH, LONGEST_PAGE, labelled, matter, no_chapters
 from unshuffle.formats.decoding import decode
 from unshuffle.formats.document import Document, ReadOptions, SetAside, Source
 from unshuffle.formats.slots import Span, refill, reorder
@@ -16,13 +17,11 @@ from unshuffle.segment.chapters.gutenberg import book_bounds
 from unshuffle.segment.chapters.headings import is_filler, read_heading
 from unshuffle.segment.guess import guess_unit
 from unshuffle.segment.pages import page_spans
-from unshuffle.segment.puzzles import find_puzzle, strip_labels
+from unshuffle.segment.puzzles import find_puzzle
 from unshuffle.segment.sentences import sentence_spans
 from unshuffle.units import Unit
 
-_BOOK_LENGTH = 80_000  # characters: about 15,000 words
-_LONGEST_PAGE = 8_000
-_LONGEST_PUZZLE = 50_000
+_LONGEST_PUZZLE = 50_000  # characters
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ def _cut(name: str, text: str, options: ReadOptions) -> _Cutting:
     layout = lay_out(text, options.heading)
     unit = options.unit or ("chapter" if options.heading else None)
     sheets = sum(bool(sheet.strip()) for sheet in text.split("\f"))
-    if unit == "page" or (not unit and sheets > 1 and len(text) / sheets < _LONGEST_PAGE):
+    if unit == "page" or (not unit and sheets > 1 and len(text) / sheets < LONGEST_PAGE):
         return _pages(text, layout)
     if unit != "chapter" and len(text) < _LONGEST_PUZZLE and (puzzle := _puzzle(text, unit)):
         return puzzle
@@ -69,31 +68,17 @@ def _cut(name: str, text: str, options: ReadOptions) -> _Cutting:
         chapters = list(filter(None, opening_headings([layout.blocks], None, are_chapters=False)))
     if chapters:
         return _chapters(text, layout, chapters)
-    if options.heading and unit == "chapter":
-        raise UnshuffleError(
-            f"No heading in {name} matches {options.heading.pattern!r}. The pattern is matched at "
-            "the start of each line, and a heading needs some text under it."
-        )
-    if unit == "chapter" and text.strip():
-        raise _no_headings(name)
+    if unit == "chapter" and (options.heading or text.strip()):
+        raise no_chapters(name, options.heading)
     cutting = _passages(text, layout, unit)
     is_sentence_list = len(cutting.pieces) <= len(layout.blocks) and cutting.unit == "sentence"
-    if not unit and len(text) > _BOOK_LENGTH and not is_sentence_list:
-        raise _no_headings(name)
+    if not unit and len(text) > BOOK_LENGTH and not is_sentence_list:
+        raise no_chapters(name, options.heading)
     return cutting
 
 
-def _no_headings(name: str) -> UnshuffleError:
-    return UnshuffleError(
-        f"No chapter headings were found in {name}. Say what they look like with --heading REGEX "
-        "(such as --heading 'Episode \\d+'), give a folder with one file for each chapter, or "
-        "choose --unit page, paragraph or sentence."
-    )
-
-
 def _around(text: str, start: int, end: int) -> list[SetAside]:
-    matter = {"front matter": text[:start], "back matter": text[end:]}
-    return [SetAside(what, part.strip()) for what, part in matter.items() if part.strip()]
+    return matter(text[:start], text[end:])
 
 
 def _chapters(text: str, layout: Layout, chapters: Sequence[ChapterSpan]) -> _Cutting:
@@ -156,14 +141,10 @@ def _passages(text: str, layout: Layout, unit: Unit | None) -> _Cutting:
         fixed = {}
     set_aside += [SetAside(what, layout.blocks[i].text.strip()) for i, what in fixed.items()]
     spans = [_unindented(text, layout.spans[i]) for i in bounds if i not in fixed]
-    texts = strip_labels([text[start:end] for start, end in spans])
+    pieces = labelled([text[start:end] for start, end in spans])
     if len(spans) > 1 and (unit != "sentence" or layout.is_list):
-        guess = guess_unit(texts)
+        guess = guess_unit([piece.text for piece in pieces])
         if unit != "sentence" or guess == "sentence":
-            pieces = [
-                Piece(body, label=text[start : end - len(body)].strip(" \t.:()[]"))
-                for body, (start, end) in zip(texts, spans, strict=True)
-            ]
             return _Cutting(unit or guess, pieces, spans, set_aside)
     cutting = _Cutting("paragraph", [Piece(text[a:b]) for a, b in spans], spans, set_aside)
     if unit == "paragraph":

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from unshuffle.formats.slots import Span
-from unshuffle.segment.blocks import Block
+from unshuffle.segment.blocks import NEW_PAGE, Block
 from unshuffle.segment.chapters.headings import read_heading, read_numbered
 
 # Byte order marks turn up inside joined files, and DOS ends a file with Ctrl-Z.
@@ -47,14 +47,14 @@ def lay_out(text: str, heading: re.Pattern[str] | None = None) -> Layout:
         spans = [span for run in runs for span in _cut_run(text, run, heading, by_indent, width)]
     ends = [None, *(end for _, end in spans)]
     blocks = [
-        _block(text[start:end], 4 if above is None else _space_between(text, above, start))
+        _block(text[start:end], NEW_PAGE if above is None else _space_between(text, above, start))
         for above, (start, end) in zip(ends, spans, strict=False)
     ]
     return Layout(blocks, spans, is_list)
 
 
 def _space_between(text: str, end: int, start: int) -> int:
-    return 4 if text.find("\f", end, start) >= 0 else text.count("\n", end, start) - 1
+    return NEW_PAGE if text.find("\f", end, start) >= 0 else text.count("\n", end, start) - 1
 
 
 def _is_wrapped(text: str, runs: Sequence[Sequence[Span]], width: int) -> bool:

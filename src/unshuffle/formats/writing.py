@@ -1,11 +1,9 @@
 """Writing results: whole or not at all, and never over an input."""
 
-import errno
 import os
 import re
-import shutil
-import tempfile
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from unshuffle.errors import UnshuffleError
@@ -13,7 +11,8 @@ from unshuffle.formats.archives import COMPRESSORS, compress, make_zip
 from unshuffle.formats.conversions import CONVERTERS, PIECE_FILE, convert, piece_files, with_title
 from unshuffle.formats.document import Document, Source
 from unshuffle.formats.files import STANDARD_INPUT
-from unshuffle.formats.kinds import KIND_OF_SUFFIX, suffix_of
+from unshuffle.formats.kinds import KIND_OF_SUFFIX, inner_suffix, suffix_of
+from unshuffle.formats.staging import staged, unwritable
 
 Content = bytes | list[Source]  # a file, or the files of a folder
 Inputs = Sequence[Path | Source]
@@ -39,22 +38,21 @@ def write(
     write_whole(path, content_for(document, order, path), inputs=inputs, force=force)
 
 
-def names_a_folder(path: Path) -> bool:
+def _names_a_folder(path: Path) -> bool:
     suffix = suffix_of(path.name)
     return os.path.isdir(path) or (suffix not in KIND_OF_SUFFIX and suffix not in _NEVER_WRITTEN)
 
 
 def is_own_kind(document: Document, path: Path) -> bool:
     """Whether `path` names the kind of file that the document came from, compressed or not."""
-    name = path.stem if suffix_of(path.name) in COMPRESSORS else path.name
-    own, asked = (_SAME_SUFFIX.get(x, x) for x in (document.suffix, suffix_of(name)))
+    own, asked = (_SAME_SUFFIX.get(x, x) for x in (document.suffix, inner_suffix(path.name)))
     return bool(own) and own == asked and not os.path.isdir(path)
 
 
 def content_for(document: Document, order: Sequence[int], path: Path) -> Content:
     if sorted(order) != list(range(len(document.pieces))):
         raise UnshuffleError("The order must name each piece exactly once.")
-    pieces = [document.pieces[i] for i in order]
+    pieces = document.to_convert(order)
     suffix = "" if os.path.isdir(path) else suffix_of(path.name)
     if suffix in COMPRESSORS:
         inner = path.with_suffix("")
@@ -64,12 +62,12 @@ def content_for(document: Document, order: Sequence[int], path: Path) -> Content
         if isinstance(content, list):
             raise UnshuffleError(f"{path} cannot hold a folder. Name it to end in .zip.")
         return compress(content, suffix)
-    if suffix == ".zip" or not suffix or (names_a_folder(path) and not document.suffix):
+    if suffix == ".zip" or not suffix or (_names_a_folder(path) and not document.suffix):
         files = None if document.suffix else document.render(order)
         if not isinstance(files, list):
             files = piece_files([with_title(piece) for piece in pieces])
         return make_zip(files) if suffix == ".zip" else files
-    if is_own_kind(document, path) or names_a_folder(path):
+    if is_own_kind(document, path) or _names_a_folder(path):
         return document.render(order)
     suffix = _SAME_SUFFIX.get(suffix, suffix)
     if suffix in CONVERTERS:
@@ -89,16 +87,24 @@ def check_destination(path: Path, *, inputs: Inputs, force: bool) -> None:
         for given in inputs:
             if isinstance(given, Path) and given != STANDARD_INPUT and given.exists():
                 _refuse_overlap(path, target, given)
-        if not target.exists():
-            return
-        if not (target.is_file() or target.is_dir()):
-            raise UnshuffleError(f"{path} is not an ordinary file. Name a file or folder to write.")
-        if target.samefile("."):
-            raise UnshuffleError(f"{path} is the current folder. Name a new folder to write.")
-        if not force and not (target.is_dir() and not any(target.iterdir())):
-            raise UnshuffleError(f"{path} already exists. Add --force to replace it.")
+        folder = next((parent for parent in target.parents if parent.exists()), target)
+        if not folder.is_dir():
+            raise UnshuffleError(f"Cannot write {path}: {folder} is not a folder. Check the path.")
+        if target.exists():
+            _refuse_existing(path, target, force)
+        if not os.access(folder, os.W_OK | os.X_OK):
+            raise UnshuffleError(f"Cannot write {path}: {folder} is read-only. Write elsewhere.")
     except (OSError, RuntimeError) as error:  # a loop of links is a RuntimeError
-        raise _unwritable(path, error) from None
+        raise unwritable(path, error) from None
+
+
+def _refuse_existing(path: Path, target: Path, force: bool) -> None:
+    if not (target.is_file() or target.is_dir()):
+        raise UnshuffleError(f"{path} is not an ordinary file. Name a file or folder to write.")
+    if target.samefile("."):
+        raise UnshuffleError(f"{path} is the current folder. Name a new folder to write.")
+    if not force and not (target.is_dir() and not any(target.iterdir())):
+        raise UnshuffleError(f"{path} already exists. Add --force to replace it.")
 
 
 def _refuse_overlap(path: Path, target: Path, given: Path) -> None:
@@ -126,24 +132,14 @@ def write_together(outputs: dict[Path, Content], *, inputs: Inputs, force: bool)
     """Put no output in place until all of them are safely on the disk."""
     for path in outputs:
         check_destination(path, inputs=inputs, force=force)
-    stages: dict[Path, Path] = {}
-    try:
+    with ExitStack() as stages:
         for path, content in outputs.items():
-            _refuse_unrelated(path, content)
-            folder = path.resolve().parent
-            folder.mkdir(parents=True, exist_ok=True)
-            stages[path] = Path(tempfile.mkdtemp(prefix=".unshuffle-", dir=folder))
-            _stage(stages[path] / "new", content)
-        for path, stage in stages.items():
-            _move_into_place(stage, path.resolve())
-    except OSError as error:
-        raise _unwritable(path, error) from None
-    finally:
-        for stage in stages.values():
-            shutil.rmtree(stage, ignore_errors=True)
+            new = stages.enter_context(staged(path))
+            check_replaceable(path, content)
+            _make(new, content)
 
 
-def _refuse_unrelated(path: Path, content: Content) -> None:
+def check_replaceable(path: Path, content: Content) -> None:
     """--force replaces an earlier result, not whatever happens to have the name."""
     if not path.exists():
         return
@@ -167,7 +163,7 @@ def _unnumbered(name: str) -> str:
     return re.sub(r"^\d+[-_ ]", "#", name)
 
 
-def _stage(path: Path, content: Content) -> None:
+def _make(path: Path, content: Content) -> None:
     if isinstance(content, bytes):
         with path.open("xb") as stream:
             stream.write(content)
@@ -182,26 +178,3 @@ def _stage(path: Path, content: Content) -> None:
         with (path / file.name).open("xb") as stream:
             stream.write(file.data)
         os.utime(path / file.name, ns=(made, made))
-
-
-def _move_into_place(stage: Path, target: Path) -> None:
-    if target.exists():
-        shutil.copymode(target, stage / "new")
-    if not target.is_dir():
-        os.replace(stage / "new", target)
-        return
-    os.replace(target, stage / "old")
-    try:
-        os.replace(stage / "new", target)
-    except BaseException:
-        os.replace(stage / "old", target)
-        raise
-
-
-def _unwritable(path: Path, error: Exception) -> UnshuffleError:
-    if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
-        return UnshuffleError(
-            f"The disk is full, so {path} was not written. Free some space, or write elsewhere."
-        )
-    reason = getattr(error, "strerror", None) or error
-    return UnshuffleError(f"Cannot write {path}: {reason}. Check the path and its permissions.")

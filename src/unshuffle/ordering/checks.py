@@ -7,7 +7,6 @@ from os import PathLike
 
 from unshuffle.errors import UnshuffleError
 from unshuffle.pieces import Piece
-from unshuffle.units import UNITS
 
 MAX_PIECES = 2_000
 MAX_CHARACTERS = 20_000_000  # in all; War and Peace has about 3 million
@@ -53,8 +52,3 @@ def text_of(piece: str | Piece) -> str:
 def check_seed(seed: object) -> None:
     if not isinstance(seed, Integral) or int(seed) < 0:
         raise UnshuffleError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
-
-
-def check_unit(unit: object) -> None:
-    if unit is not None and unit not in UNITS:
-        raise UnshuffleError(f"{unit!r} is not a unit. Choose one of {', '.join(UNITS)}.")

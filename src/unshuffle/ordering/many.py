@@ -1,19 +1,19 @@
 """Ordering many texts, one on each core."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+from unshuffle.cores import usable_cores
 from unshuffle.errors import UnshuffleError
 from unshuffle.ordering.arranging import arrange
-from unshuffle.ordering.checks import Texts, check_seed, check_unit, checked_texts
+from unshuffle.ordering.checks import Texts, check_seed, checked_texts
 from unshuffle.ordering.result import Ordering
 from unshuffle.ordering.weighing import ModelChoice, weigh
 from unshuffle.pieces import Piece
 from unshuffle.solve import Constraints
-from unshuffle.units import Unit
+from unshuffle.units import Unit, check_unit
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -53,7 +53,7 @@ def map_on_cores(
 
     Threads suffice, and can share one model, because ONNX Runtime and NumPy release the GIL.
     """
-    cores = _usable_cores()
+    cores = usable_cores()
     pool = ThreadPoolExecutor(cores)
     started: deque[Future[Result]] = deque()
     try:
@@ -65,10 +65,6 @@ def map_on_cores(
             yield started.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _submitted(

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from unshuffle.ordering.arranging import arrange
-from unshuffle.ordering.checks import Texts, check_seed, check_unit, checked_texts
+from unshuffle.ordering.checks import Texts, check_seed, checked_texts
 from unshuffle.ordering.result import Ordering
 from unshuffle.ordering.weighing import ModelChoice, weigh
 from unshuffle.solve import Constraints
 from unshuffle.solve.feasibility import check_constraints
-from unshuffle.units import Unit
+from unshuffle.units import Unit, check_unit
 
 
 def order(

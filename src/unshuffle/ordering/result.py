@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from unshuffle.present.harmless import harmless, one_line
 from unshuffle.units import Unit
+from unshuffle.wording import counted, harmless, one_line, percent
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,3 @@ class Ordering:
                 lines.append(f"{'':{width}}  | {percent(self.joins[place - 1])}")
             lines.append(f"{place + 1:{width}}. {one_line(text, 76 - width)}")
         return "\n".join([*lines, *(f"Note: {harmless(note)}" for note in self.notes)])
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def percent(chance: float) -> str:
-    """Rounded down, so that nothing looks surer than it is."""
-    return f"{int(chance * 100 + 1e-9)}%"

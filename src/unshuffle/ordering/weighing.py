@@ -71,7 +71,7 @@ def weigh(
 def _bodies(texts: list[str] | list[Piece], unit: Unit | None) -> tuple[list[Piece], Unit]:
     """The pieces without labels, headings or page furniture, and their unit."""
     pieces = [text for text in texts if isinstance(text, Piece)]
-    if texts and not pieces:
+    if not pieces:
         pieces, unit = tidy_pieces([Piece(text_of(text)) for text in texts], ReadOptions(unit))
     elif unit is None:
         is_numbered = any(piece.printed_number for piece in pieces)

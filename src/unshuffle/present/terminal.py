@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from unshuffle.ordering.language import NOT_ENGLISH
-from unshuffle.ordering.result import Ordering, counted, percent
+from unshuffle.ordering.result import Ordering
 from unshuffle.pieces import Piece
-from unshuffle.present.harmless import harmless, one_line
+from unshuffle.wording import counted, counted_pieces, harmless, one_line, percent
 
 SURE = 0.9
 
@@ -33,8 +33,7 @@ def sure_runs(joins: Sequence[float]) -> list[range]:
 
 def summary(result: Ordering, names: Sequence[str], *, is_guessed: bool) -> str:
     """The runs of pieces that surely belong together, and the doubtful joins between them."""
-    guess = " (the unit is a guess; --unit changes it)" if is_guessed else ""
-    lines = [f"Ordered {counted(len(result.order), result.unit)}{guess}."]
+    lines = [f"Ordered {counted_pieces(len(result.order), result.unit, is_guessed=is_guessed)}."]
     if result.joins:
         sure = sum(chance >= SURE for chance in result.joins)
         lines.append(f"Sure joins ({percent(SURE)} or more): {sure:,} of {len(result.joins):,}.")

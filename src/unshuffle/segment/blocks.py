@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+NEW_PAGE = 4  # the `space_above` of a block that opens a page or a file
+
 
 @dataclass(frozen=True)
 class Block:
@@ -10,7 +12,7 @@ class Block:
     text: str  # may hold line breaks
     level: int = 0  # 1 to 6 where the markup calls it a heading
     centred: bool = False
-    space_above: int = 1  # in blank lines; a new page or file counts as 4
+    space_above: int = 1  # in blank lines
     in_contents: bool = False  # the markup says that it is navigation or a contents entry
     matter: bool = False  # the markup says that it is front or back matter
 

@@ -14,10 +14,10 @@ from typing import BinaryIO, cast
 
 from unshuffle.cli.many.rows import MAX_ROW_BYTES, is_whole_text
 from unshuffle.errors import UnshuffleError
-from unshuffle.formats.archives import COMPRESSORS, MAX_BYTES
+from unshuffle.formats.archives import MAX_BYTES, damaged
 from unshuffle.formats.document import Source
-from unshuffle.formats.files import STANDARD_INPUT
-from unshuffle.formats.kinds import suffix_of
+from unshuffle.formats.files import STANDARD_INPUT, too_large, unreadable
+from unshuffle.formats.kinds import inner_suffix
 
 _SIGNATURES = {b"\x1f\x8b": "gzip", b"\xfd7zXZ\x00": "lzma", b"BZh": "bz2"}
 _ROWS_TO_JUDGE_BY = 5
@@ -57,19 +57,12 @@ def sort_inputs(
             return [], [RowFile(name, 0, _lines(name, stream, head))]
         data = b"".join([*head, stream.read(MAX_BYTES + 1)])
     if len(data) > MAX_BYTES:
-        raise UnshuffleError(
-            f"{name} is larger than the limit of {MAX_BYTES // 2**20} MB. Give it in parts."
-        )
+        raise too_large(name)
     return [Source(name, data)], []
 
 
-def _is_json_lines(path: Path) -> bool:
-    name = path.stem if suffix_of(path.name) in COMPRESSORS else path.name
-    return suffix_of(name) in (".jsonl", ".ndjson")
-
-
 def _holds_whole_texts(path: Path, column: str | None) -> bool:
-    if not (_is_json_lines(path) and path.is_file()):
+    if not (inner_suffix(path.name) in (".jsonl", ".ndjson") and path.is_file()):
         return False
     with _reading(str(path)), path.open("rb") as file:
         return any(is_whole_text(line, column) for line in _head(_expanded(file)))
@@ -134,10 +127,6 @@ def _reading(name: str) -> Iterator[None]:
     try:
         yield
     except (EOFError, LZMAError, zlib.error, OSError) as error:
-        if reason := getattr(error, "strerror", None):
-            raise UnshuffleError(
-                f"Cannot read {name}: {reason}. Check the path and its permissions."
-            ) from None
-        raise UnshuffleError(
-            f"{name} is cut short or damaged ({error}). Download or save it again."
-        ) from None
+        if isinstance(error, OSError) and error.strerror:
+            raise unreadable(name, error) from None
+        raise damaged(name, error) from None

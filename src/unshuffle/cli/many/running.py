@@ -1,10 +1,7 @@
 """`unshuffle order` on JSON Lines: a text on each line in, and a result on each line out."""
 
 import json
-import os
-import shutil
 import sys
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict
@@ -20,14 +17,14 @@ from unshuffle.cli.many.rows import read_row
 from unshuffle.errors import UnshuffleError
 from unshuffle.formats.archives import COMPRESSORS
 from unshuffle.formats.document import ReadOptions
-from unshuffle.formats.kinds import KIND_OF_SUFFIX, suffix_of
+from unshuffle.formats.kinds import KIND_OF_SUFFIX, inner_suffix, suffix_of
+from unshuffle.formats.staging import staged
 from unshuffle.ordering.arranging import arrange
 from unshuffle.ordering.many import map_on_cores
-from unshuffle.ordering.result import counted
 from unshuffle.ordering.weighing import weigh
 from unshuffle.pieces import Piece
-from unshuffle.present.harmless import harmless
 from unshuffle.present.records import as_record
+from unshuffle.wording import counted, harmless
 
 SOME_ROWS_FAILED = 1
 
@@ -104,25 +101,12 @@ def _opened(output: Path | None) -> Iterator[BinaryIO]:
         yield sys.stdout.buffer
         return
     suffix = suffix_of(output.name)
-    kind = KIND_OF_SUFFIX.get(suffix_of(output.stem) if suffix in COMPRESSORS else suffix)
+    kind = KIND_OF_SUFFIX.get(inner_suffix(output.name))
     if output.is_dir() or kind not in (None, "json", "text"):
         raise UnshuffleError(
             f"Many texts are written as JSON Lines, which {output} cannot hold. "
             "Name the output to end in .jsonl, .jsonl.gz or .jsonl.xz."
         )
-    target = output.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".unshuffle-", dir=target.parent) as stage:
-        staged = Path(stage, target.name)
-        opener = import_module(COMPRESSORS[suffix]).open if suffix in COMPRESSORS else open
-        try:
-            with opener(staged, "wb") as stream:
-                yield stream
-        except OSError as error:
-            raise UnshuffleError(
-                f"Cannot write {output}: {error.strerror or error}. Nothing was written; "
-                "free some space, or write elsewhere."
-            ) from None
-        if target.exists():
-            shutil.copymode(target, staged)
-        os.replace(staged, target)
+    opener = import_module(COMPRESSORS[suffix]).open if suffix in COMPRESSORS else open
+    with staged(output) as new, opener(new, "wb") as stream:
+        yield stream

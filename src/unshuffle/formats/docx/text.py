@@ -16,7 +16,6 @@ from unshuffle.formats.docx.styles import (
 )
 from unshuffle.formats.markup.chapters import heading_look
 from unshuffle.formats.markup.layout import (
-    NEW_PAGE,
     Grammar,
     Layout,
     Leaf,
@@ -27,7 +26,7 @@ from unshuffle.formats.markup.layout import (
     tidy,
 )
 from unshuffle.formats.markup.tree import Element, Text, names
-from unshuffle.segment.blocks import Block
+from unshuffle.segment.blocks import NEW_PAGE, Block
 
 _GRAMMAR = Grammar(
     containers=names("body tc sdtcontent") | {""},

@@ -12,8 +12,9 @@ from unshuffle.formats.epub.writing import Page, write_book
 from unshuffle.formats.html import decode_page, style_sheets
 from unshuffle.formats.html.hints import read_styles
 from unshuffle.formats.html.text import GRAMMAR, read_text
+from unshuffle.formats.markup.chapters import heading_look
 from unshuffle.formats.markup.cutting import cut
-from unshuffle.formats.markup.layout import Layout
+from unshuffle.formats.markup.layout import Layout, Passage
 from unshuffle.formats.markup.package import read_xml
 from unshuffle.formats.markup.tree import Element, parse
 from unshuffle.segment.chapters.headings import flatten
@@ -61,6 +62,8 @@ def _note_listed_headings(package: Package, pages: Sequence[Page], layout: Layou
         places[page.path, ""] = page.tree.start
         for name, offset in targets(page.decoded.text):
             places[page.path, name] = page.tree.start + offset
+    levels: dict[tuple[str, int], int] = {}  # for each way in which such headings are set
+    named: dict[Passage, int] = {}
     for path in package.contents:
         contents = read_xml(package.name, package.members, path)
         for target, fragment, label, depth in listed(contents, path):
@@ -68,4 +71,13 @@ def _note_listed_headings(package: Package, pages: Sequence[Page], layout: Layou
             index = bisect_left(layout.passages, place, key=lambda passage: passage.end)
             for passage in layout.passages[index : index + 1]:
                 if flatten(label).casefold().startswith(flatten(passage.block.text).casefold()):
-                    passage.look = min(depth + 2, 6)
+                    named[passage] = levels[passage.box.opener, passage.look] = min(depth + 2, 6)
+    # The table may leave out a file that opens in the same way as those that it names.
+    for page in pages:
+        index = bisect_left(layout.passages, page.tree.start, key=lambda passage: passage.start)
+        for passage in layout.passages[index : index + 1]:
+            level = levels.get((passage.box.opener, passage.look), 0)
+            if look := heading_look(passage.block.text, level):
+                named.setdefault(passage, look)
+    for passage, look in named.items():
+        passage.look = look

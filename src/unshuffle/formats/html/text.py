@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from unshuffle.formats.html.hints import Hints, Styles
 from unshuffle.formats.markup.chapters import heading_look
 from unshuffle.formats.markup.layout import (
-    NEW_PAGE,
     Grammar,
     Layout,
     Leaf,
@@ -26,7 +25,7 @@ from unshuffle.formats.markup.tree import (
     names,
     resolve_characters,
 )
-from unshuffle.segment.blocks import Block
+from unshuffle.segment.blocks import NEW_PAGE, Block
 
 GRAMMAR = Grammar(
     containers=names(

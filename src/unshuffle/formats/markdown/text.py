@@ -19,7 +19,6 @@ from unshuffle.formats.markdown.inline import (
 )
 from unshuffle.formats.markup.chapters import heading_look
 from unshuffle.formats.markup.layout import (
-    NEW_PAGE,
     Grammar,
     Layout,
     Leaf,
@@ -29,7 +28,7 @@ from unshuffle.formats.markup.layout import (
     tidy,
 )
 from unshuffle.formats.markup.tree import Element, too_deep
-from unshuffle.segment.blocks import Block
+from unshuffle.segment.blocks import NEW_PAGE, Block
 
 _GRAMMAR = Grammar(containers=frozenset({""}), rooted=frozenset())
 _FRONT_MATTER = re.compile(

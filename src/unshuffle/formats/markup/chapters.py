@@ -11,8 +11,6 @@ from unshuffle.segment.chapters import find_chapters
 from unshuffle.segment.chapters.gutenberg import book_bounds
 from unshuffle.segment.chapters.headings import flatten, is_title_like
 
-_LONE_I = "I\n"  # on a line of its own it is a numeral, and not a title's first word
-
 
 def chapters_of(layout: Layout, heading: re.Pattern[str] | None) -> list[ChapterSpan]:
     passages = layout.passages
@@ -24,8 +22,7 @@ def chapters_of(layout: Layout, heading: re.Pattern[str] | None) -> list[Chapter
         found = find_chapters(
             [replace(b, level=looks[i]) if i in looks else b for i, b in enumerate(blocks)]
         )
-    found = found or find_chapters(blocks, heading) or ([] if heading else _files(layout, blocks))
-    return [_retitled(chapter, passages) for chapter in found]
+    return found or find_chapters(blocks, heading) or ([] if heading else _files(layout, blocks))
 
 
 def heading_look(text: str, level: int) -> int:
@@ -36,19 +33,10 @@ def heading_look(text: str, level: int) -> int:
 def _disguised(passage: Passage) -> Block:
     """The block as the finder must see it to take it for what it is."""
     block = passage.block
-    if block.level and block.text.startswith(_LONE_I):
-        return replace(block, text=f"I.{block.text[1:]}")
     if passage.prose or block.level or block.in_contents or block.matter:
         return block
     # A line of code or a table may read "Chapter 3" and still be no heading.
     return replace(block, text="x" * len(block.text))
-
-
-def _retitled(chapter: ChapterSpan, passages: Sequence[Passage]) -> ChapterSpan:
-    headings = passages[chapter.start : chapter.body]
-    if chapter.title.startswith("I. ") and any(p.block.text.startswith(_LONE_I) for p in headings):
-        return replace(chapter, title=f"I{chapter.title[2:]}")
-    return chapter
 
 
 def _files(layout: Layout, blocks: Sequence[Block]) -> list[ChapterSpan]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 from unshuffle.errors import UnshuffleError
+from unshuffle.formats.cuts import BOOK_LENGTH, LONGEST_PAGE, labelled, matter, no_chapters
 from unshuffle.formats.document import Document, ReadOptions, SetAside, Source
 from unshuffle.formats.markup.chapters import chapters_of
 from unshuffle.formats.markup.layout import Layout, Passage
@@ -17,12 +18,8 @@ from unshuffle.segment.chapters.gutenberg import book_bounds
 from unshuffle.segment.chapters.headings import flatten, is_filler, read_heading, read_numbered
 from unshuffle.segment.guess import guess_unit
 from unshuffle.segment.pages import page_spans
-from unshuffle.segment.puzzles import strip_labels
 from unshuffle.segment.sentences import sentence_spans
 from unshuffle.units import Unit
-
-_BOOK_LENGTH = 80_000  # characters
-_LONGEST_PAGE = 8_000
 
 
 @dataclass(frozen=True)
@@ -33,6 +30,7 @@ class Cutting:
     runs: Sequence[Run]
     set_aside: Sequence[SetAside]
     obstacle: str = ""  # why a new order cannot be written back
+    full_text: str = ""
 
     def document(
         self, source: Source, suffix: str, write: Callable[[Sequence[int]], bytes]
@@ -47,10 +45,16 @@ class Cutting:
                 )
             return write(order)
 
-        return Document(self.pieces, self.unit, render, suffix, self.set_aside)
+        return Document(
+            self.pieces, self.unit, render, suffix, self.set_aside, full_text=self.full_text
+        )
 
 
 def cut(name: str, layout: Layout, options: ReadOptions) -> Cutting:
+    return replace(_cut(name, layout, options), full_text=_joined(layout.passages))
+
+
+def _cut(name: str, layout: Layout, options: ReadOptions) -> Cutting:
     if not layout.passages:
         raise UnshuffleError(
             f"{name} holds no text. If it is made of pictures of pages, give those pictures."
@@ -60,12 +64,12 @@ def cut(name: str, layout: Layout, options: ReadOptions) -> Cutting:
     if chapters and unit in (None, "chapter"):
         return _chapters(layout, chapters)
     if unit == "chapter":
-        raise _no_chapters(name, options)
+        raise no_chapters(name, options.heading)
     size = sum(len(passage.block.text) for passage in layout.passages)
     story = _story(layout, chapters, size)
     if unit in (None, "page"):
         pages = _marked_pages(layout, story)
-        if pages and (unit or len(pages.pieces) > max(2, size / _LONGEST_PAGE)):
+        if pages and (unit or len(pages.pieces) > max(2, size / LONGEST_PAGE)):
             return pages
     text, set_aside = _running_text(layout, story, chapters)
     if not text:
@@ -80,21 +84,9 @@ def cut(name: str, layout: Layout, options: ReadOptions) -> Cutting:
     if len(paragraphs.pieces) == 1 and text[0].prose:
         return _sentences(name, text, set_aside)
     guess = guess_unit([piece.text for piece in paragraphs.pieces])
-    if size > _BOOK_LENGTH and guess == "paragraph":
-        raise _no_chapters(name, options)
+    if size > BOOK_LENGTH and guess == "paragraph":
+        raise no_chapters(name, options.heading)
     return replace(paragraphs, unit=guess)
-
-
-def _no_chapters(name: str, options: ReadOptions) -> UnshuffleError:
-    if options.heading:
-        return UnshuffleError(
-            f"No heading in {name} matches {options.heading.pattern!r}. The pattern is matched at "
-            "the start of each paragraph's text, without its markup."
-        )
-    return UnshuffleError(
-        f"No chapter headings were found in {name}. Say what they look like with --heading REGEX "
-        "(such as --heading 'Episode \\d+'), or choose --unit page, paragraph or sentence."
-    )
 
 
 def _joined(passages: Sequence[Passage], between: str = "\n\n") -> str:
@@ -102,11 +94,7 @@ def _joined(passages: Sequence[Passage], between: str = "\n\n") -> str:
 
 
 def _around(layout: Layout, kept: range) -> list[SetAside]:
-    matter = {
-        "front matter": layout.passages[: kept.start],
-        "back matter": layout.passages[kept.stop :],
-    }
-    return [SetAside(what, _joined(passages)) for what, passages in matter.items() if passages]
+    return matter(_joined(layout.passages[: kept.start]), _joined(layout.passages[kept.stop :]))
 
 
 def _chapters(layout: Layout, chapters: Sequence[ChapterSpan]) -> Cutting:
@@ -121,7 +109,7 @@ def _chapters(layout: Layout, chapters: Sequence[ChapterSpan]) -> Cutting:
 def _story(layout: Layout, chapters: Sequence[ChapterSpan], size: int) -> range:
     """The passages between front and back matter. An article's opening is not front matter."""
     headings = (read_numbered(chapter.title, marked=True) for chapter in chapters)
-    if chapters and (size > _BOOK_LENGTH or any(h and h.kind == "chapter" for h in headings)):
+    if chapters and (size > BOOK_LENGTH or any(h and h.kind == "chapter" for h in headings)):
         return range(chapters[0].start, chapters[-1].end)
     blocks = [passage.block for passage in layout.passages]
     bounds = book_bounds(blocks)
@@ -156,24 +144,17 @@ def _running_text(
     return text, set_aside
 
 
-def _labelled(texts: Sequence[str]) -> list[Piece]:
-    return [
-        Piece(body, label=text[: len(text) - len(body)].strip(" \t.:()[]"))
-        for text, body in zip(texts, strip_labels(texts), strict=True)
-    ]
-
-
 def _paragraphs(layout: Layout, text: Sequence[Passage], set_aside: Sequence[SetAside]) -> Cutting:
     sizes = Counter(passage.group for passage in text if passage.group and passage.prose)
     if max(sizes.values(), default=0) >= max(2, 0.75 * len(text)):
         # The document is one list, table or quotation, so the words of its items change places.
         prose = [passage for passage in text if passage.prose]
         runs = [inline_run(passage.box, passage.start, passage.end) for passage in prose]
-        pieces = _labelled([passage.block.text for passage in prose])
+        pieces = labelled([passage.block.text for passage in prose])
         aside = [*set_aside, *_not_prose(text)]
         return Cutting("paragraph", "paragraph", pieces, runs, aside, _drop_caps(runs))
     groups = [list(group) for _, group in groupby(text, key=lambda p: p.group or p)]
-    pieces = _labelled([_joined(group, "\n") for group in groups])
+    pieces = labelled([_joined(group, "\n") for group in groups])
     runs = block_runs(layout, [(group[0].start, group[-1].end) for group in groups])
     return Cutting("paragraph", "paragraph", pieces, among_paragraphs(layout, runs), set_aside)
 
@@ -193,7 +174,7 @@ def _sentences(name: str, text: Sequence[Passage], set_aside: Sequence[SetAside]
     if not found:
         raise UnshuffleError(f"{name} holds only code or tables. Choose --unit paragraph.")
     runs = [run for _, run in found]
-    pieces = _labelled([sentence for sentence, _ in found])
+    pieces = labelled([sentence for sentence, _ in found])
     aside = [*set_aside, *_not_prose(text)]
     return Cutting("sentence", "sentence", pieces, runs, aside, _drop_caps(runs))
 

@@ -12,8 +12,6 @@ from unshuffle.formats.markup.tree import Element, Text, resolve_characters
 from unshuffle.pieces import PrintedNumber
 from unshuffle.segment.blocks import Block
 
-NEW_PAGE = 4  # as a Block's `space_above`
-
 _REFERENCE = re.compile(r"&#?\w{1,32};?")
 _SPACES = re.compile(r"[ \t]{2,}|\t")
 _LINE_END = re.compile(r" ?\n[\n ]*")

@@ -16,4 +16,6 @@ def read(source: Source, options: ReadOptions) -> Document:
 
         return move_pages(source, cutting.page_order(order))
 
-    return Document(cutting.pieces, cutting.unit, render, ".pdf", cutting.set_aside)
+    return Document(
+        cutting.pieces, cutting.unit, render, ".pdf", cutting.set_aside, has_own_unit=True
+    )

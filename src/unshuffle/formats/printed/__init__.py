@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from unshuffle.errors import UnshuffleError
+from unshuffle.formats.cuts import matter, no_chapters
 from unshuffle.formats.document import ReadOptions, SetAside
 from unshuffle.formats.printed.layout import Line, SetLine, Unwrapper, opens_paragraph, set_lines
 from unshuffle.pieces import Piece
-from unshuffle.segment.blocks import Block
+from unshuffle.segment.blocks import NEW_PAGE, Block
+from unshuffle.segment.chapters import find_chapters
 from unshuffle.segment.page_furniture import Page, find_furniture
 from unshuffle.segment.page_furniture.headings import names_chapter
+from unshuffle.segment.sentences import split_sentences
 from unshuffle.units import Unit
-
-_NEW_PAGE = 4  # as Block.space_above counts it
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,7 @@ def _block(paragraph: _Paragraph, unwrapper: Unwrapper) -> Block:
         unwrapper.join([line.text for line in lines]),
         level=int(large),
         centred=all(line.centred for line in lines),
-        space_above=_NEW_PAGE if apart else 1 if paragraph.opens_page else lines[0].space_above,
+        space_above=NEW_PAGE if apart else 1 if paragraph.opens_page else lines[0].space_above,
     )
 
 
@@ -130,20 +131,14 @@ def _chapters(
     page_count: int,
     heading: re.Pattern[str] | None,
 ) -> Cutting:
-    from unshuffle.segment.chapters import find_chapters
-
     def text(start: int, stop: int) -> str:
         return "\n\n".join(block.text for block in blocks[start:stop])
 
     spans = find_chapters(blocks, heading)
     if not spans:
-        raise UnshuffleError(
-            f"No chapter headings were found in {name}. Say what they look like with "
-            "--heading REGEX, or use --unit page."
-        )
+        raise no_chapters(name, heading)
     pieces = [Piece(text(span.body, span.end), span.title) for span in spans]
-    matter = {"front": text(0, spans[0].start), "back": text(spans[-1].end, len(blocks))}
-    set_aside = [SetAside(f"{end} matter", part) for end, part in matter.items() if part]
+    set_aside = matter(text(0, spans[0].start), text(spans[-1].end, len(blocks)))
     runs = None
     if all(paragraphs[span.start].opens_page for span in spans):
         # "The End" under the last lines has to move with them.
@@ -154,8 +149,6 @@ def _chapters(
 
 
 def _passages(name: str, blocks: Sequence[Block], unit: Unit, page_count: int) -> Cutting:
-    from unshuffle.segment.sentences import split_sentences
-
     headings = [block for block in blocks if block.level or names_chapter(block.text)]
     texts = [block.text for block in blocks if not (block.level or names_chapter(block.text))]
     if not texts:

@@ -12,6 +12,7 @@ from statistics import mean, median
 
 from PIL import Image, ImageOps
 
+from unshuffle.cores import usable_cores
 from unshuffle.errors import UnshuffleError
 from unshuffle.formats.printed.layout import Line
 
@@ -43,8 +44,7 @@ def recognise(name: str, images: Iterable[Image.Image], count: int) -> list[list
 
     if not is_installed():
         raise UnshuffleError(f"The pages of {name} are pictures, and need OCR. {HOW_TO_INSTALL}")
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    workers = min(cores or 1, _MOST_WORKERS)
+    workers = min(usable_cores(), _MOST_WORKERS)
     pages: list[list[Line]] = []
     pending: deque[Future[list[Line]]] = deque()
     with (

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import PurePath
 
+from unshuffle.formats.copies import numbered_copies
 from unshuffle.formats.document import Document, ReadOptions, Source
-from unshuffle.formats.folder import numbered_copies
 from unshuffle.formats.printed import cut_printed, ocr
 from unshuffle.formats.scans.images import find_frames
 from unshuffle.formats.scans.tiff import relink
@@ -26,4 +26,6 @@ def read(sources: Sequence[Source], options: ReadOptions) -> Document:
     suffix = ""
     if is_one_tiff:
         suffix = ".tif" if PurePath(name).suffix.lower() == ".tif" else ".tiff"
-    return Document(cutting.pieces, cutting.unit, render, suffix, cutting.set_aside)
+    return Document(
+        cutting.pieces, cutting.unit, render, suffix, cutting.set_aside, has_own_unit=True
+    )

@@ -60,10 +60,10 @@ def listed_titles(outline: Outline) -> tuple[set[int], set[int]]:
     } - {""}
     named = {
         i: key
-        for i in outline.bounds
+        for i in outline.of_kind("title", "extra", "numeral", "chapter")
         if i not in region
-        and outline.kind(i) in ("title", "extra", "numeral", "chapter")
-        and (key := _key(outline.blocks[i].text)) in lines
+        for key in _heading_keys(outline.blocks[i].text)
+        if key in lines
     }
     found = set(named.values())
     unmatched = sorted(lines - found)[:_MOST_MISSPELT]
@@ -92,6 +92,12 @@ def _region(outline: Outline) -> range:
         seen.update(key for key in map(_key, lines) if key)
         end += 1
     return range(opening + 1, end)
+
+
+def _heading_keys(text: str) -> list[str]:
+    """A list may name a heading without the subtitle on its second line, or in full."""
+    lines = text.split("\n")
+    return [_key(lines[0]), _key(text)] if len(lines) == 2 else [_key(text)]
 
 
 def _key(line: str) -> str:

@@ -98,7 +98,7 @@ def read_heading(block: Block) -> Heading | None:
     text = flatten(block.text).strip(_ORNAMENT)
     if len(text) > LONGEST:
         return None
-    if numbered := read_numbered(text, marked=block.level > 0):
+    if numbered := read_numbered(block.text, marked=block.level > 0):
         later_lines = map(read_numbered, block.text.strip().split("\n")[1:])
         inner = [line for line in later_lines if line and line.number != numbered.number]
         if len(inner) > 1 or any(x.form == numbered.form and x.kind != "part" for x in inner):
@@ -116,6 +116,7 @@ def read_heading(block: Block) -> Heading | None:
 
 def read_numbered(text: str, marked: bool = False) -> Heading | None:
     """A heading that has a number. `marked`: the markup calls it a heading."""
+    first_line = text.strip().partition("\n")[0]
     text = flatten(text).strip(_ORNAMENT)
     if han := _HAN_CHAPTER.match(text):
         return Heading("chapter", "chapter", None, text[han.end() :])
@@ -129,7 +130,8 @@ def read_numbered(text: str, marked: bool = False) -> Heading | None:
     word = match.groupdict().get("word", "").lower()
     if not word:
         # "I WILL REPAY" and "Two Promises" are titles; "IV THE MAIL" and "4 The Mail" are not.
-        unmistakable = notation == "arabic" or (notation == "roman" and number != 1)
+        has_own_line = flatten(first_line).strip(_ORNAMENT) == match[0]
+        unmistakable = has_own_line or notation == "arabic" or (notation == "roman" and number != 1)
         if rest and not separator and not (unmistakable and rest[0] == " "):
             return None
         if title and not (marked or is_title_like(title) or _is_short_phrase(title)):

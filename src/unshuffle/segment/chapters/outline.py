@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from unshuffle.segment.blocks import Block
+from unshuffle.segment.blocks import NEW_PAGE, Block
 from unshuffle.segment.chapters.gutenberg import book_bounds
 from unshuffle.segment.chapters.headings import Heading, is_filler, read_heading
 
 LONGEST_EPIGRAPH = 2000  # characters between a part's heading and its first chapter
+
+Look = tuple[int, int, bool]
 
 
 class Outline:
@@ -49,7 +51,7 @@ class Outline:
         block = self.blocks[index]
         return bool(block.level or block.centred or block.space_above > 1 or block.text.isupper())
 
-    def look(self, index: int) -> tuple[int, int, bool]:
+    def look(self, index: int) -> Look:
         """A block's level, the space above it, and whether it is in capitals."""
         block = self.blocks[index]
-        return block.level, min(block.space_above, 4), block.text.isupper()
+        return block.level, min(block.space_above, NEW_PAGE), block.text.isupper()

@@ -10,7 +10,7 @@ from statistics import median, median_low
 
 from unshuffle.segment.chapters.contents import listed_titles, numbered_entries
 from unshuffle.segment.chapters.gaps import with_gaps_filled
-from unshuffle.segment.chapters.outline import LONGEST_EPIGRAPH, Outline
+from unshuffle.segment.chapters.outline import LONGEST_EPIGRAPH, Look, Outline
 
 # How far each style is trusted, before seeing how it cuts the book.
 _CHAPTER_WORD = 1.3
@@ -35,7 +35,11 @@ def chapter_headings(outline: Outline) -> list[int]:
         outline.headings.pop(entry, None)
     styles = [*_numbered_styles(outline), *_titled_styles(outline, listed)]
     cuttings = [(trust, _completed(outline, cuts)) for trust, cuts in styles if cuts]
-    scored = [(trust * _fit(outline, cuts), cuts) for trust, cuts in cuttings if len(cuts) > 1]
+    scored = [
+        (trust * _fit(outline, cuts, is_listed=trust == _LISTED), cuts)
+        for trust, cuts in cuttings
+        if len(cuts) > 1
+    ]
     score, cuts = max(scored, key=lambda pair: pair[0], default=(0.0, []))
     return _with_undivided_parts(outline, cuts) if score >= _LEAST_SCORE else []
 
@@ -54,14 +58,15 @@ def _with_undivided_parts(outline: Outline, cuts: list[int]) -> list[int]:
     return sorted(taken | undivided) if is_exception else cuts
 
 
-def _fit(outline: Outline, cuts: Sequence[int]) -> float:
+def _fit(outline: Outline, cuts: Sequence[int], *, is_listed: bool) -> float:
     """The share of the book that falls into chapters of like and likely size."""
     level = median_low(outline.blocks[i].level for i in cuts)
     outer = [i for i in outline.headings if 0 < outline.blocks[i].level < level]
     taken = set(cuts)
     marks = sorted(taken.union(outer))
     sizes = [size for i, size in zip(marks, outline.sizes(marks), strict=True) if i in taken]
-    usual = max(median_low(sizes), 1)
+    # A contents list may name as many short items as long ones, such as a song after each story.
+    usual = max(sorted(sizes)[(len(sizes) - 1) * 2 // 3] if is_listed else median_low(sizes), 1)
     covered = sum(min(size, 6 * usual) for size in sizes) / outline.total
     shortest, longest = _USUAL_SIZE
     shortest = min(shortest, outline.total // 8)
@@ -120,6 +125,8 @@ def _titled_styles(outline: Outline, listed: set[int]) -> Iterator[Style]:
         look = Counter(outline.look(i) for i in listed).most_common(1)[0][0]
         if not look[0] and look[1] > 2:
             listed |= {i for i in outline.of_kind("title") if outline.look(i) == look}
+        elif outline.stands_out(max(listed)):
+            listed |= _left_out(outline, listed, look)
         yield _LISTED, _without_title_pages(outline, sorted(listed))
     titles = outline.of_kind("title", "numeral", "chapter", "extra", "matter")
     for level in range(1, 7):
@@ -135,6 +142,27 @@ def _titled_styles(outline: Outline, listed: set[int]) -> Iterator[Style]:
         for cuts in looks:
             trust = _TYPESET + space / 50 - (0.15 if space == 1 else 0)
             yield trust, _without_title_pages(outline, cuts)
+
+
+def _left_out(outline: Outline, listed: set[int], look: Look) -> set[int]:
+    """The odd title that is set like the listed ones, and has a chapter's worth on both sides."""
+    contents = [i for i in outline.of_kind("contents") if i < min(listed)]
+    start = max(contents, default=min(listed))
+    centred = all(outline.blocks[i].centred for i in listed)
+    alike = {
+        i
+        for i in outline.headings
+        if i > start and outline.look(i) == look and (outline.blocks[i].centred or not centred)
+    }
+    marks = sorted(listed | alike)
+    sizes = outline.sizes(marks)
+    least = median(outline.sizes(sorted(listed))) / 4
+    found = {
+        i
+        for n, i in enumerate(marks)
+        if outline.kind(i) == "title" and min(sizes[max(n - 1, 0) : n + 1]) > least
+    } - listed
+    return found if len(found) <= max(1, len(listed) / 4) else set()
 
 
 def _without_title_pages(outline: Outline, cuts: list[int]) -> list[int]:

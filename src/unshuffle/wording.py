@@ -1,4 +1,4 @@
-"""Users' text, made safe to show in a terminal."""
+"""Numbers and users' text, as they are shown to people."""
 
 import re
 
@@ -16,3 +16,16 @@ def one_line(text: str, width: int) -> str:
     """The start of `text`, on one line of at most `width` characters."""
     line = harmless(" ".join(text.split(maxsplit=width)[:width]))
     return line if len(line) <= width else line[: width - 3].rstrip() + "..."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def counted_pieces(count: int, unit: str, *, is_guessed: bool) -> str:
+    return counted(count, unit) + " (the unit is a guess; --unit changes it)" * is_guessed
+
+
+def percent(chance: float) -> str:
+    """Rounded down, so that nothing looks surer than it is."""
+    return f"{int(chance * 100 + 1e-9)}%"

@@ -1,0 +1,39 @@
+"""What holds for cutting a document into pieces, whatever its format."""
+
+import re
+from collections.abc import Sequence
+
+from unshuffle.errors import UnshuffleError
+from unshuffle.formats.document import SetAside
+from unshuffle.pieces import Piece
+from unshuffle.segment.puzzles import strip_labels
+
+BOOK_LENGTH = 80_000  # characters: about 15,000 words
+LONGEST_PAGE = 8_000
+
+
+def no_chapters(name: str, heading: re.Pattern[str] | None) -> UnshuffleError:
+    if heading:
+        return UnshuffleError(
+            f"No heading in {name} matches {heading.pattern!r}. The pattern is matched at the "
+            "start of each line or paragraph, without its markup, and a heading needs some text "
+            "under it."
+        )
+    return UnshuffleError(
+        f"No chapter headings were found in {name}. Say what they look like with --heading REGEX "
+        "(such as --heading 'Episode \\d+'), give a folder with one file for each chapter, or "
+        "choose --unit page, paragraph or sentence."
+    )
+
+
+def matter(front: str, back: str) -> list[SetAside]:
+    parts = {"front matter": front.strip(), "back matter": back.strip()}
+    return [SetAside(what, text) for what, text in parts.items() if text]
+
+
+def labelled(texts: Sequence[str]) -> list[Piece]:
+    """The texts as pieces, with any labels such as "(b)" set apart."""
+    return [
+        Piece(body, label=text[: len(text) - len(body)].strip(" \t.:()[]"))
+        for text, body in zip(texts, strip_labels(texts), strict=True)
+    ]
