@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from unshuffle.formats.markup.tree import HEADINGS, Element, names
 from unshuffle.pieces import PrintedNumber
-from unshuffle.segment.chapters.numerals import read_number
+from unshuffle.segment.numerals import read_number
 
 _MATTER = names(
     """

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from unshuffle.segment.blocks import Block
-from unshuffle.segment.chapters.numerals import NUMBER, read_number
+from unshuffle.segment.numerals import NUMBER, read_number
 
 Kind = Literal[
     "chapter",  # Chapter 4, Stave Four

@@ -3,14 +3,9 @@
 import re
 from collections.abc import Sequence
 
-_SMALL = (
-    "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|first|second|third|fourth"
-    "|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth|last"
-    "|(?:thir|four|fif|six|seven|eigh|nine)teen(?:th)?"
-)
-_TENS = "(?:twen|thir|for|fif|six|seven|eigh|nine)t(?:y|ieth)"
-_IN_WORDS = f"(?:the )?(?:{_TENS}(?:[- ](?:{_SMALL}))?|{_SMALL})"
-_NUMBER = f"(?:[0-9]{{1,3}}|[IVXLC]+|(?i:[ivxl]+|{_IN_WORDS}))"
+from unshuffle.segment.numerals import IN_WORDS
+
+_NUMBER = f"(?:[0-9]{{1,3}}|[IVXLC]+|(?i:[ivxl]+|(?:the )?(?:{IN_WORDS}|last)))"
 _CHAPTER = re.compile(
     rf"(?:Chapter|CHAPTER|CHAP\.|Part|PART|Book|BOOK) {_NUMBER}\b(?![-'’]\w)[.:]?"
 )

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from unshuffle.pieces import PrintedNumber
+from unshuffle.segment.numerals import read_number
 
 _LOOKS_LIKE_DIGIT = str.maketrans("lI|!iOoSBZ", "1111100582")
 _TOKEN = r"[0-9lI|!iOoSBZ]{1,5}|[ivxlc]{1,8}|[IVXLC]{1,8}"
@@ -18,7 +19,6 @@ _LEADING = re.compile(rf"\s*(?:{_MARKED}|({_TOKEN}))(?: [|·•])?\s+")
 _TRAILING = re.compile(rf"\s(?:[|·•] )?(?:{_MARKED}|({_TOKEN}))\s*$")
 _WITHIN = re.compile(rf"\b{_NAMED}\b")
 _ROMAN = re.compile("(c{0,3})(xc|xl|l?x{0,3})(ix|iv|v?i{0,3})")
-_NUMERALS = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 _LONGEST = 40  # characters; bounds the search at the end of a long text
 
 
@@ -39,7 +39,7 @@ class Numeral:
             found.append(PrintedNumber(int(digits)))
         letters = self.token.lower()
         if self.token in (letters, letters.upper()) and _ROMAN.fullmatch(letters):
-            roman = PrintedNumber(_roman_value(letters), roman=True)
+            roman = PrintedNumber(read_number(letters)[0], roman=True)
             found.insert(0 if self.token[0] == "i" else len(found), roman)
         return tuple(found)
 
@@ -81,9 +81,3 @@ def _numeral(match: re.Match[str] | None, text: str) -> Numeral | None:
 def _beside_words(numeral: Numeral | None) -> Numeral | None:
     """Among words, capitals are "I" and "Henry V" far more often than page numbers."""
     return numeral if numeral and (numeral.has_digit or numeral.token.islower()) else None
-
-
-def _roman_value(letters: str) -> int:
-    values = [_NUMERALS[letter] for letter in letters]
-    following = [*values[1:], 0]
-    return sum(-v if v < after else v for v, after in zip(values, following, strict=True))

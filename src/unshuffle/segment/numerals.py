@@ -1,4 +1,4 @@
-"""Numbers as headings write them: 12, XII, twelve, the twelfth."""
+"""Numbers as headings and pages write them: 12, XII, twelve, the twelfth."""
 
 import re
 from typing import Literal
@@ -40,7 +40,8 @@ _BELOW_100 = rf"(?:(?:{_any_of(_TENS[0])})[-‐‑– ])?(?:{_any_of(*_WORDS)})"
 _HUNDRED = rf"(?:one[- ])?hundred(?:th)?(?:[- ](?:and[- ])?{_BELOW_100})?"
 _ROMAN = r"(?=[clxvi])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,4})(?<=[clxvi])"
 # To be compiled with re.IGNORECASE.
-NUMBER = rf"(?:\d{{1,4}}(?:st|nd|rd|th)?|{_HUNDRED}|{_BELOW_100}|{_ROMAN})(?![^\W_]|['’]\w)"
+IN_WORDS = f"{_HUNDRED}|{_BELOW_100}"
+NUMBER = rf"(?:\d{{1,4}}(?:st|nd|rd|th)?|{IN_WORDS}|{_ROMAN})(?![^\W_]|['’]\w)"
 
 
 def read_number(text: str) -> tuple[int, Notation]:
