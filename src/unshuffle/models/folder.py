@@ -26,7 +26,7 @@ def read_manifest(folder: Path) -> Manifest:
     if not path.is_file():
         raise UnshuffleError(
             f"{folder} is not a model folder: it has no {MANIFEST}. "
-            "Name a folder that `unshuffle train` wrote, or leave the model out to use the shipped one."
+            "Name a folder that `unshuffle train` wrote, or name none to use the shipped model."
         )
     try:
         stored = json.loads(path.read_bytes())

@@ -1,23 +1,21 @@
 """Finding and loading the model for a unit."""
 
+import threading
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
-import numpy as np
-
+from unshuffle.errors import UnshuffleError
 from unshuffle.evidence import Evidence
+from unshuffle.models.folder import MANIFEST, read_manifest
 from unshuffle.models.model import Model
 from unshuffle.units import Unit
 
+SHIPPED = Path(__file__).parent / "shipped"
+MOST_PIECES = 24
 
-class _Placeholder:
-    name = "placeholder"
-
-    def evidence(self, texts: Sequence[str], unit: Unit) -> Evidence:
-        sets = [set(text.lower().split()) for text in texts]
-        shared = np.array([[len(a & b) / len(a | b) for b in sets] for a in sets])
-        blank = Evidence.blank(len(texts))
-        return Evidence(blank.before, 20 * shared, blank.first, blank.last)
+_loading = threading.Lock()
 
 
 def load_model(unit: Unit, folder: Path | None = None, threads: int | None = None) -> Model:
@@ -25,4 +23,52 @@ def load_model(unit: Unit, folder: Path | None = None, threads: int | None = Non
 
     `threads` is how many cores one call may use; by default, all.
     """
-    return _Placeholder()
+    if folder is None:
+        if unit in ("chapter", "page"):
+            return _open(SHIPPED / "book", threads)
+        return _ShortPieces(threads)
+    units = read_manifest(folder).scalings
+    if unit not in units:
+        raise UnshuffleError(
+            f"The model in {folder} orders {' and '.join(f'{each}s' for each in units)}, "
+            f"not {unit}s. Name one of those as the unit, or another model."
+        )
+    return _open(folder, threads)
+
+
+@dataclass(frozen=True)
+class _ShortPieces:
+    """The shipped models for sentences and paragraphs, each loaded only when a set needs it."""
+
+    threads: int | None
+
+    @property
+    def name(self) -> str:
+        return "+".join(_open(SHIPPED / kind, self.threads).name for kind in ("passage", "book"))
+
+    def evidence(self, texts: Sequence[str], unit: Unit) -> Evidence:
+        kind = "passage" if len(texts) <= MOST_PIECES else "book"
+        return _open(SHIPPED / kind, self.threads).evidence(texts, unit)
+
+
+def _open(folder: Path, threads: int | None) -> Model:
+    with _loading:
+        # The manifest's time is part of the key, so a model trained again is loaded again.
+        return _cached(folder.resolve(), threads, (folder / MANIFEST).stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=8)
+def _cached(folder: Path, threads: int | None, _written: int) -> Model:
+    kind = read_manifest(folder).kind
+    if kind == "book":
+        from unshuffle.models.book.model import BookModel
+
+        return BookModel(folder, threads)
+    if kind == "passage":
+        from unshuffle.models.passage.model import PassageModel
+
+        return PassageModel(folder, threads)
+    raise UnshuffleError(
+        f"The model in {folder} is of a kind, {kind!r}, that this version does not know. "
+        "Upgrade unshuffle."
+    )

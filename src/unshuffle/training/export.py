@@ -29,9 +29,9 @@ def export(
         name: {axis: f"{name}_{axis}" for axis in range(tensor.dim())}
         for name, tensor in zip(names, example, strict=True)
     }
-    with TemporaryDirectory() as scratch, warnings.catch_warnings(), torch.no_grad():
+    with TemporaryDirectory(dir=path.parent) as scratch, warnings.catch_warnings(), torch.no_grad():
         warnings.simplefilter("ignore")  # the tracer warns of every size that it reads
-        plain = Path(scratch) / "plain.onnx" if quantised else path
+        plain = Path(scratch) / "plain.onnx"
         torch.onnx.export(
             network.eval(),
             tuple(example),
@@ -42,18 +42,19 @@ def export(
             dynamo=False,
         )
         if quantised:
-            _quantise(plain, path, quantised, exact_below)
+            _quantise(plain, quantised, exact_below)
+        plain.replace(path)  # whole or not at all: a resumed run takes a graph as a finished stage
 
 
-def _quantise(source: Path, target: Path, types: Sequence[str], exact_below: str | None) -> None:
-    nodes = onnx.load(source).graph.node
+def _quantise(path: Path, types: Sequence[str], exact_below: str | None) -> None:
+    nodes = onnx.load(path).graph.node
     exact = [node.name for node in nodes if exact_below and f"/{exact_below}/" in node.name]
     logging.disable(logging.WARNING)  # the quantiser's advice on pre-processing does not apply
     try:
         # Seven bits of weight, because eight overflow on x86 processors that lack VNNI.
         quantize_dynamic(
-            source,
-            target,
+            path,
+            path,
             op_types_to_quantize=list(types),
             nodes_to_exclude=exact,
             per_channel=True,

@@ -16,7 +16,8 @@ from unshuffle.models.years import YEAR, YEAR_TABLES, year_tables
 Network = Callable[..., Sequence[Floats]]
 
 EDGE_TOKENS = 48
-PAIR_TABLES = TOPIC_TABLES + EDGE_TABLES + 1 + YEAR_TABLES
+BREAK_TABLES = 2
+PAIR_TABLES = TOPIC_TABLES + EDGE_TABLES + BREAK_TABLES + YEAR_TABLES
 POSITION_FACTS = len(VIEWS) * len(TARGETS)
 PIECE_FACTS = POSITION_FACTS + 8
 APPEARANCE_FACTS = FACTS + 5
@@ -60,7 +61,7 @@ def build_tables(
     """`positions` is None for pieces so short that their place in a whole book says nothing."""
     starts, ends = readers.read_edges(census)
     pairs = np.concatenate(
-        [overlap_tables(census), _break_table(starts, ends)[None], _year_tables(census)]
+        [overlap_tables(census), _break_tables(starts, ends), _year_tables(census)]
     )
 
     placed = (
@@ -82,16 +83,14 @@ def build_tables(
     return Tables(pairs, piece_facts, facts, found.items, found.pieces)
 
 
-def _break_table(starts: Floats, ends: Floats) -> Floats:
-    """How much likelier than chance each break is, among the rivals for its end and its start."""
+def _break_tables(starts: Floats, ends: Floats) -> Floats:
+    """How well each break reads: by itself, and among the rivals for its end and its start."""
     scores = ends @ starts.T
     np.fill_diagonal(scores, -np.inf)
     rivals = sum(np.logaddexp.reduce(scores, axis=axis, keepdims=True) for axis in (0, 1)) / 2
-    table: Floats = (
-        np.maximum(scores - rivals + np.log(len(scores) - 1), -12).astype(np.float32) / 3
-    )
-    np.fill_diagonal(table, 0)
-    return table
+    tables = np.stack([scores, scores - rivals + np.log(len(scores) - 1)], dtype=np.float32)
+    scaled: Floats = np.maximum(tables, -12) / 3 * (1 - np.eye(len(scores), dtype=np.float32))
+    return scaled
 
 
 def _year_tables(census: Census) -> Floats:

@@ -1,5 +1,7 @@
 """The whole-book network, which weighs all the signals for all pairs of pieces together."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 
@@ -68,6 +70,26 @@ class BookNetwork(nn.Module):
         as_row, as_column = self.from_pieces(own).chunk(2, dim=1)
         logits: Logits = self.pairs((table + as_row[:, None] + as_column)[None])
         return logits
+
+
+class Panel(nn.Module):
+    """The mean opinion of networks trained from different seeds."""
+
+    def __init__(self, members: Sequence[BookNetwork]) -> None:
+        super().__init__()
+        self.members = nn.ModuleList(members)
+
+    def forward(
+        self,
+        pairs: Tensor,
+        piece_facts: Tensor,
+        appearance_facts: Tensor,
+        items: Tensor,
+        pieces: Tensor,
+    ) -> Logits:
+        tables = (pairs, piece_facts, appearance_facts, items, pieces)
+        opinions = [member(*tables) for member in self.members]
+        return Logits(*(torch.stack(terms).mean(dim=0) for terms in zip(*opinions, strict=True)))
 
 
 def _standing(tables: Tensor, apart: Tensor) -> Tensor:

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from unshuffle.models.book.words import Words
+from unshuffle.models.book.words import LOWER, Words
 
 _OPENS_A_WORD = ("“", "‘", "(")
 _JOINS_WORDS = ("-", "--", *_OPENS_A_WORD)
 _FEWEST_CHAPTERS = 4
+_WHOLE_SHARE = 0.25
 
 
 def some_chapters(words: Words, random: np.random.Generator) -> Words:
@@ -27,24 +28,40 @@ def some_run(words: Words, count: int, random: np.random.Generator) -> Words:
 
 
 def some_pages(words: Words, count: int, random: np.random.Generator) -> Words:
-    """Up to `count` consecutive pages of one random size, cut where the text had a space."""
-    size = int(np.clip(random.normal(360, 90), 120, 700))
-    size = min(size, len(words.keys) // 3)
-    count = min(count, len(words.keys) // size)
-    start = int(random.integers(len(words.keys) - count * size + 1))
-    tokens = np.arange(start, start + count * size)
-    keys = words.keys[tokens]
+    """About `count` consecutive pages, cut where the text had a space.
 
-    bounds = [0]
-    for page in range(1, count):
-        cut = page * size - int(random.integers(size // 8 + 1))
-        while cut > bounds[-1] + 1 and not _spaced(
-            *(words.spellings[k] for k in keys[cut - 1 : cut + 1])
-        ):
-            cut -= 1
-        bounds.append(cut)
-    return words.recut(tokens, [*bounds, len(tokens)])
+    The outer cuts are drawn just as the inner ones are, or the network would know the first and
+    the last page by their length. Some stacks then open or close with a whole sentence.
+    """
+    total = len(words.keys)
+    size = min(int(np.clip(random.normal(360, 90), 120, 700)), total // 5)
+    count = min(count, total // size - 1)
+    lengths = size - random.integers(size // 8 + 1, size=count)
+    cuts = random.integers(total - lengths.sum()) + np.cumsum([0, *lengths])
+    bounds = [_back_to_space(words, cut, reach=size // 4) for cut in cuts]
+
+    if random.random() < _WHOLE_SHARE:
+        bounds[0] = _next_sentence(words, bounds[0], bounds[1])
+    if random.random() < _WHOLE_SHARE:
+        bounds[-1] = _next_sentence(
+            words, bounds[-2] + random.integers(size // 8, size // 2), bounds[-1]
+        )
+    return words.recut(np.arange(bounds[0], bounds[-1]), [cut - bounds[0] for cut in bounds])
 
 
-def _spaced(left: str, right: str) -> bool:
-    return left not in _JOINS_WORDS and (right[0].isalnum() or right in _OPENS_A_WORD)
+def _back_to_space(words: Words, cut: int, reach: int) -> int:
+    for place in range(cut, max(cut - reach, 0), -1):
+        left, right = (words.spellings[key] for key in words.keys[place - 1 : place + 1])
+        if left not in _JOINS_WORDS and (right[0].isalnum() or right in _OPENS_A_WORD):
+            return place
+    return cut
+
+
+def _next_sentence(words: Words, start: int, limit: int) -> int:
+    """The first token from `start` on that opens a sentence, or `start` if none does in time."""
+    for place in range(max(start, 2), limit):
+        stop, word = (words.spellings[key] for key in words.keys[place - 1 : place + 1])
+        after_title = words.cases[place - 2] != LOWER
+        if stop == "." and not after_title and (words.cases[place] != LOWER or word == "“"):
+            return place
+    return start

@@ -23,6 +23,7 @@ from unshuffle.models.scaling import Scaling
 from unshuffle.training.book.breaks import train_breaks
 from unshuffle.training.book.examples import Examples
 from unshuffle.training.book.mentions import train_mentions
+from unshuffle.training.book.network import Panel
 from unshuffle.training.book.shelf import FOLDS, Book, Shelves, choose_lexicon
 from unshuffle.training.book.weighing import Recipe, train_network
 from unshuffle.training.card import publish
@@ -33,13 +34,13 @@ from unshuffle.units import Unit
 _BREAK_STEPS = 9000
 _MENTION_EPOCHS = 3
 RECIPES: dict[Unit, Recipe] = {
-    "chapter": Recipe(width=48, blocks=4, examples=2400, steps=5000, before_weight=6),
-    "page": Recipe(width=36, blocks=3, examples=4000, steps=4000, before_weight=3),
-    "paragraph": Recipe(width=36, blocks=3, examples=8000, steps=5000, before_weight=4),
+    "chapter": Recipe(width=48, blocks=4, examples=3600, steps=8000, before_weight=6, members=2),
+    "page": Recipe(width=36, blocks=3, examples=4000, steps=4500, before_weight=3),
+    "paragraph": Recipe(width=36, blocks=3, examples=5000, steps=4000, before_weight=4),
 }
 SCALINGS: dict[Unit, Scaling] = {
-    "chapter": Scaling(before=2.0, next=1.0),
-    "page": Scaling(before=2.0, next=1.0),
+    "chapter": Scaling(before=2.2, next=0.47),
+    "page": Scaling(before=0.5, next=0.5),
     "paragraph": Scaling(before=2.0, next=1.0),
     "sentence": Scaling(before=2.0, next=1.0),
 }
@@ -107,5 +108,8 @@ def train_weigher(run: Run, unit: Unit, examples: Iterator[Tables]) -> None:
     count = run.scaled(recipe.examples)
     tables = list(tqdm(islice(examples, count), f"filling tables for {path.stem}", count))
     recipe = replace(recipe, steps=run.scaled(recipe.steps))
-    network = train_network(tables, recipe, run.checkpoint(path.stem), run.seed)
-    export(network, [torch.tensor(array) for array in tables[0]], path)
+    members = [
+        train_network(tables, recipe, run.checkpoint(f"{path.stem}-{member}"), run.seed + member)
+        for member in range(recipe.members)
+    ]
+    export(Panel(members), [torch.tensor(array) for array in tables[0]], path)

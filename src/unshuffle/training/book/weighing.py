@@ -23,6 +23,7 @@ class Recipe:
     examples: int
     steps: int
     before_weight: float
+    members: int = 1
 
 
 def train_network(

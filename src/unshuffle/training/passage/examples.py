@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
-from unshuffle.corpora.rows import read_split
+from unshuffle.corpora.rows import pieces_of, read_split
 from unshuffle.models.cleaning import clean
 from unshuffle.models.passage.inputs import Inputs, build_inputs
 from unshuffle.segment.sentences import split_sentences
@@ -23,16 +23,15 @@ _MOST_PIECES = 20
 
 def read_sources(data: Path, seed: int) -> list[Source]:
     random = np.random.default_rng(seed)
-    abstracts = [
-        split_sentences(row["abstract"]) for row in read_split(data / "abstracts", "train")
-    ]
-    articles = [row["paragraphs"] for row in read_split(data / "articles", "train")]
+    rows = read_split(data / "abstracts", "train")
+    abstracts = [split_sentences(str(row.get("abstract", ""))) for row in rows]
+    articles = [pieces_of(row, "paragraphs") for row in read_split(data / "articles", "train")]
     article_sentences = [split_sentences(p) for paragraphs in articles for p in paragraphs]
     article_paragraphs = [run for paragraphs in articles for run in _runs(paragraphs, random)]
 
     novel_sentences, novel_paragraphs = [], []
     for row in read_split(data / "novels", "train"):
-        for chapter in row["chapters"]:
+        for chapter in pieces_of(row, "chapters"):
             paragraphs = chapter.split("\n\n")
             runs = list(_runs(paragraphs, random))
             novel_paragraphs.append(runs[random.integers(len(runs))])

@@ -1,0 +1,80 @@
+import numpy as np
+import pytest
+
+from unshuffle.models.book.census import take_census
+from unshuffle.models.book.mentions import REACH, find_appearances, gather_contexts
+from unshuffle.models.book.overlap import TOPIC_TABLES, overlap_tables
+from unshuffle.models.book.words import PADDING, Lexicon, edges, read_words
+from unshuffle.models.years import year_tables, years_in
+
+LEXICON = Lexicon([".", ",", "the", "a", "and", "mr", "mrs", "came", "left", "was"])
+
+
+def census_of(texts):
+    words = read_words(texts)
+    return take_census(words, LEXICON.numbers(words.spellings))
+
+
+def spelt(words, tokens=slice(None)):
+    return [words.spellings[key] for key in words.keys[tokens]]
+
+
+def test_opening_quotes_are_told_from_closing_ones():
+    words = read_words(["\"Don't--\" said Tom's aunt, 'go.'"])
+    assert " ".join(spelt(words)) == "“ don't -- \" said tom 's aunt , ‘ go . '"
+
+
+def test_taking_pieces_gives_what_reading_them_alone_gives():
+    texts = ["A red fox.", "Zebras graze.", "The Fox slept."]
+    taken, read = read_words(texts).take([2, 0]), read_words([texts[2], texts[0]])
+    assert taken.spellings == read.spellings
+    for field in ("keys", "cases", "bounds"):
+        assert getattr(taken, field).tolist() == getattr(read, field).tolist()
+
+
+def test_edges_run_outwards_and_stay_inside_their_piece():
+    starts, ends = edges(read_words(["a b c d", "e f"]), 3)
+    assert starts.tolist() == [[2, 1, 0], [-1, 5, 4]]
+    assert ends.tolist() == [[1, 2, 3], [-1, 4, 5]]
+
+
+def test_a_wife_is_not_her_husband():
+    census = census_of(["Mr. Gray came.", "Mrs. Gray came.", "Mrs. Gray left. Mrs. Gray was."])
+    found = find_appearances(census)
+    is_pair = found.facts[:, 1] == 1
+    assert found.pieces[~is_pair].tolist() == [0, 1, 2]
+    assert found.pieces[is_pair].tolist() == [1, 2]
+    assert found.facts[:, 0].all()
+    assert (found.last_tokens - found.first_tokens)[is_pair].tolist() == [0, 5]
+
+
+def test_the_words_around_a_mention_stop_at_the_edge_of_its_piece():
+    census = census_of(["the " * 15 + "Gray", "Gray" + " a" * 15])
+    contexts = gather_contexts(census, find_appearances(census))
+    tokens = contexts.stretches.ravel()
+    ending, opening = contexts.centres
+    assert set(tokens[ending + 1 : ending + 1 + REACH]) == {PADDING}
+    assert set(tokens[opening - REACH : opening]) == {PADDING}
+    assert set(tokens[ending - REACH : ending]) == set(LEXICON.numbers(["the"]))
+
+
+def test_a_phrase_across_two_pieces_is_not_counted():
+    phrases = overlap_tables(census_of(["tin heron", "owl tin", "heron elk"]))[2:TOPIC_TABLES]
+    assert not phrases.any()
+    assert len(find_appearances(census_of(["tin heron", "owl tin", "heron elk"])).items) == 4
+    whole = overlap_tables(census_of(["tin heron", "owl tin heron", "elk"]))[2]
+    assert np.argwhere(whole).tolist() == [[0, 1], [1, 0]]
+
+
+def test_edge_overlap_has_a_direction():
+    filler = " a" * 200
+    tables = overlap_tables(census_of([f"{filler} lantern", f"lantern {filler}"]))
+    narrowest_for_words = tables[TOPIC_TABLES + (len(tables) - TOPIC_TABLES) // 2]
+    assert narrowest_for_words[0, 1] > 0
+    assert narrowest_for_words[1, 0] == 0
+
+
+def test_years_point_forwards_and_undated_pieces_abstain():
+    texts = ["Born in 1809.", "She had 12345 hens.", "By 1850, or 1852, she was rich."]
+    later = year_tables([years_in(text) for text in texts])[0]
+    assert later == pytest.approx(np.array([[0, 0, 1], [0, 0, 0], [-1, 0, 0]]))

@@ -1,0 +1,90 @@
+import random
+from itertools import permutations
+
+import numpy as np
+import pytest
+
+import unshuffle
+from unshuffle.evaluate.metrics import score
+from unshuffle.models.cleaning import clean
+from unshuffle.models.loading import SHIPPED, load_model
+from unshuffle.units import UNITS
+
+TEA = [
+    "She lit the stove.",
+    "The kettle boiled.",
+    "She poured the tea.",
+    "Then she washed the cup.",
+]
+VOYAGE = [
+    "In 1841 a young clerk named Amos Pell signed on to a whaler, the Petrel.",
+    "The Petrel sailed south, and Pell learnt to hate the cook, a man called Rudge.",
+    "Off Cape Horn in 1842, Rudge set the galley on fire, and Pell put it out.",
+    '"I owe you my life," said Rudge, and he gave Pell a brass compass.',
+    "Pell kept the compass until he died, in 1899, and never went to sea again.",
+]
+
+
+def shuffled(texts, seed=0):
+    return random.Random(seed).sample(texts, len(texts))
+
+
+def test_the_weights_stay_small_and_have_cards():
+    assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 60e6
+    assert [path.parent.name for path in sorted(SHIPPED.glob("*/README.md"))] == ["book", "passage"]
+
+
+@pytest.mark.parametrize("unit", UNITS)
+def test_the_model_itself_cannot_see_input_position(unit):
+    """The canonical order would hide such a leak from users, but not from training."""
+    model, texts = load_model(unit), [clean(text) for text in VOYAGE]
+    mix = [3, 0, 4, 2, 1]
+    expected = model.evidence(texts, unit).take(mix)
+    found = model.evidence([texts[index] for index in mix], unit)
+    assert np.abs(expected.before).max() > 0.1
+    for term in ("before", "next", "first", "last"):
+        # Sums round differently in another order, and 8-bit arithmetic magnifies that.
+        tolerance = 1e-3 if unit in ("chapter", "page") else 0.2
+        assert getattr(found, term) == pytest.approx(getattr(expected, term), abs=tolerance)
+
+
+def test_every_shuffle_gives_the_same_text():
+    assert len({tuple(unshuffle.order(list(mix)).texts) for mix in permutations(TEA)}) == 1
+
+
+@pytest.mark.parametrize("unit", ["sentence", "paragraph"])
+def test_a_plain_story_is_put_nearly_right(unit):
+    assert score(unshuffle.order(shuffled(VOYAGE), unit).texts, VOYAGE)["tau"] >= 0.8
+
+
+def test_sixty_near_copies_each_come_back_once():
+    texts = [f"On day {day} the river rose again." for day in range(1, 59)]
+    texts += ["Nothing happened."] * 2
+    assert sorted(unshuffle.order(texts).order) == list(range(60))
+
+
+@pytest.mark.filterwarnings("ignore::unshuffle.UnshuffleWarning")
+@pytest.mark.parametrize("unit", UNITS)
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["a", "b"],
+        ["?!...", "--", "\u0301", "😀"],
+        ["Same words here."] * 3,
+        ["word " * 10_000, "Short.", "²³ ٣ 1٩٩٩"],
+        ["船已经开了。", "码头上没有人。"],
+    ],
+)
+def test_odd_pieces_come_back_unchanged(texts, unit):
+    result = unshuffle.order(texts, unit)
+    assert sorted(result.texts) == sorted(texts)
+    assert all(0 <= chance <= 1 for chance in result.joins)
+
+
+@pytest.mark.parametrize(
+    ("unit", "metric", "floor"), [("chapter", "spearman", 0.5), ("page", "neighbours_joined", 0.6)]
+)
+def test_a_real_novel_comes_out_far_better_than_chance(shared, unit, metric, floor):
+    pieces = unshuffle.split(shared / "data/samples/tale-of-two-cities.txt", unit=unit)
+    texts = [piece.text for piece in pieces[:45]]
+    assert score(unshuffle.order(shuffled(texts), unit).texts, texts)[metric] > floor

@@ -1,0 +1,33 @@
+import json
+import random
+
+import pytest
+
+COMMON = ["the", "a", "and", "was", "to", "of", "it", "she", "said", "went", "by", "then"]
+
+
+@pytest.fixture(scope="session")
+def tiny_data(tmp_path_factory):
+    """A data folder of made-up texts, in which neighbouring pieces share made-up words."""
+    folder, draw = tmp_path_factory.mktemp("data"), random.Random(0)
+
+    def pieces(count, sentences):
+        rare = ["".join(draw.choices("bdfgklmnoaeiu", k=7)) for _ in range(20 * count + 20)]
+
+        def sentence(piece):
+            near = rare[20 * piece : 20 * piece + 40]
+            words = [*draw.choices(COMMON, k=6), *draw.choices(near, k=3)]
+            return f"{draw.choice(near[::20]).title()} {' '.join(draw.sample(words, 9))}."
+
+        return [" ".join(sentence(piece) for _ in range(sentences)) for piece in range(count)]
+
+    sets = {
+        "novels": [{"author": f"Author {n}", "chapters": pieces(6, 20)} for n in range(6)],
+        "articles": [{"paragraphs": pieces(14, 4)} for _ in range(4)],
+        "abstracts": [{"abstract": pieces(1, 4)[0]} for _ in range(8)],
+    }
+    for name, rows in sets.items():
+        (folder / name).mkdir()
+        lines = (json.dumps({"id": number, **row}) + "\n" for number, row in enumerate(rows))
+        (folder / name / "train.jsonl").write_text("".join(lines))
+    return folder
