@@ -32,6 +32,11 @@ class Evidence:
             self.last + other.last,
         )
 
+    def __rmul__(self, weight: float) -> "Evidence":
+        return Evidence(
+            weight * self.before, weight * self.next, weight * self.first, weight * self.last
+        )
+
     @classmethod
     def blank(cls, count: int) -> "Evidence":
         """Evidence under which every order is as likely as any other."""

@@ -9,14 +9,15 @@ from numpy.typing import NDArray
 
 from unshuffle.models.folder import damaged
 
-_ERRORS_ONLY = 3
+_FATAL_ONLY = 4  # errors are raised, and need not be printed too
 
 
 class Graph:
     def __init__(self, path: Path, threads: int | None) -> None:
+        self._path = path
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads or 0
-        options.log_severity_level = _ERRORS_ONLY
+        options.log_severity_level = _FATAL_ONLY
         # No two inputs have one shape, so planned and pooled memory would only pile up.
         options.enable_mem_pattern = False
         options.enable_cpu_mem_arena = False
@@ -31,7 +32,12 @@ class Graph:
         self._inputs = [entry.name for entry in self._session.get_inputs()]
 
     def __call__(self, *arrays: NDArray[Any]) -> list[NDArray[np.float32]]:
-        outputs: list[NDArray[np.float32]] = self._session.run(
-            None, dict(zip(self._inputs, arrays, strict=True))
-        )
+        try:
+            outputs: list[NDArray[np.float32]] = self._session.run(
+                None, dict(zip(self._inputs, arrays, strict=True))
+            )
+        except Exception as error:
+            if "alloc" in str(error):
+                raise MemoryError from error
+            raise damaged(self._path, error) from error
         return outputs

@@ -9,11 +9,12 @@ from pathlib import Path
 from unshuffle.errors import UnshuffleError
 from unshuffle.evidence import Evidence
 from unshuffle.models.folder import MANIFEST, read_manifest
-from unshuffle.models.model import Model
+from unshuffle.models.model import MOST_PASSAGE_PIECES, Model
 from unshuffle.units import Unit
 
 SHIPPED = Path(__file__).parent / "shipped"
-MOST_PIECES = 24
+# The two models partly repeat each other about paragraphs, so neither counts in full.
+_PASSAGE_WEIGHT, _BOOK_WEIGHT = 0.7, 0.5
 
 _loading = threading.Lock()
 
@@ -47,8 +48,14 @@ class _ShortPieces:
         return "+".join(_open(SHIPPED / kind, self.threads).name for kind in ("passage", "book"))
 
     def evidence(self, texts: Sequence[str], unit: Unit) -> Evidence:
-        kind = "passage" if len(texts) <= MOST_PIECES else "book"
-        return _open(SHIPPED / kind, self.threads).evidence(texts, unit)
+        def opinion(kind: str) -> Evidence:
+            return _open(SHIPPED / kind, self.threads).evidence(texts, unit)
+
+        if len(texts) > MOST_PASSAGE_PIECES:
+            return opinion("book")
+        if unit == "sentence":
+            return opinion("passage")
+        return _PASSAGE_WEIGHT * opinion("passage") + _BOOK_WEIGHT * opinion("book")
 
 
 def _open(folder: Path, threads: int | None) -> Model:

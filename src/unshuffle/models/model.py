@@ -6,6 +6,9 @@ from typing import Protocol
 from unshuffle.evidence import Evidence
 from unshuffle.units import Unit
 
+# The list-wise model's attention needs memory for every pair of tokens.
+MOST_PASSAGE_PIECES = 48
+
 
 class Model(Protocol):
     @property

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
+from unshuffle.errors import UnshuffleError
 from unshuffle.evidence import Evidence
 from unshuffle.models.folder import damaged, read_manifest, signed_name
 from unshuffle.models.graph import Graph
+from unshuffle.models.model import MOST_PASSAGE_PIECES
 from unshuffle.models.passage.inputs import build_inputs
 from unshuffle.units import Unit
 
@@ -31,6 +33,11 @@ class PassageModel:
         return signed_name(self._folder)
 
     def evidence(self, texts: Sequence[str], unit: Unit) -> Evidence:
+        if len(texts) > MOST_PASSAGE_PIECES:
+            raise UnshuffleError(
+                f"The model in {self._folder} orders up to {MOST_PASSAGE_PIECES} pieces, not "
+                f"{len(texts)}. Name a whole-book model, or none to use the shipped ones."
+            )
         # One set a call: in 8-bit arithmetic, a batch's other sets would sway the answer.
         inputs = build_inputs(self._tokenizer, texts)
         return self._scalings[unit].evidence(self._network(*(array[None] for array in inputs)))

@@ -40,9 +40,9 @@ RECIPES: dict[Unit, Recipe] = {
 }
 SCALINGS: dict[Unit, Scaling] = {
     "chapter": Scaling(before=2.2, next=0.47),
-    "page": Scaling(before=0.5, next=0.5),
-    "paragraph": Scaling(before=2.0, next=1.0),
-    "sentence": Scaling(before=2.0, next=1.0),
+    "page": Scaling(before=0.9, next=0.9),
+    "paragraph": Scaling(before=1.5, next=0.6),
+    "sentence": Scaling(before=1.5, next=0.6),
 }
 
 

@@ -25,10 +25,10 @@ from unshuffle.training.run import Run
 from unshuffle.units import Unit
 
 SCALINGS: dict[Unit, Scaling] = {
-    "sentence": Scaling(before=2.0, next=1.0),
-    "paragraph": Scaling(before=2.0, next=1.0),
+    "sentence": Scaling(before=1.4, next=0.4),
+    "paragraph": Scaling(before=3.0, next=0.5),
 }
-_STEPS = 12_000
+_STEPS = 10_000
 _ENCODER_RATE = 1.5e-4
 _HEAD_RATE = 7e-4
 _TUNED_WIDTH = 384
