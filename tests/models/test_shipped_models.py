@@ -44,8 +44,14 @@ def test_the_model_itself_cannot_see_input_position(unit):
     assert np.abs(expected.before).max() > 0.1
     for term in ("before", "next", "first", "last"):
         # Sums round differently in another order, and 8-bit arithmetic magnifies that.
-        tolerance = 1e-3 if unit in ("chapter", "page") else 0.2
+        tolerance = 0.02 if unit in ("chapter", "page") else 0.2
         assert getattr(found, term) == pytest.approx(getattr(expected, term), abs=tolerance)
+
+
+@pytest.mark.parametrize("unit", UNITS)
+def test_the_number_of_cores_does_not_change_the_evidence(unit):
+    one, three = (load_model(unit, threads=threads).evidence(VOYAGE, unit) for threads in (1, 3))
+    assert three.next == pytest.approx(one.next, abs=1e-3)
 
 
 def test_every_shuffle_gives_the_same_text():

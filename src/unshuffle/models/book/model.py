@@ -29,12 +29,17 @@ NETWORKS: dict[Unit, str] = {
 }
 
 
+def open_readers(breaks: Path, mentions: Path, threads: int | None) -> Readers:
+    # An 8-bit LSTM rounds each thread's share of a batch apart, so more threads change its answer.
+    return Readers(Graph(breaks, threads=1), Graph(mentions, threads))
+
+
 class BookModel:
     def __init__(self, folder: Path, threads: int | None) -> None:
         self._folder = folder
         self._threads = threads
         self._scalings = read_manifest(folder).scalings
-        self._readers = Readers(Graph(folder / BREAKS, threads), Graph(folder / MENTIONS, threads))
+        self._readers = open_readers(folder / BREAKS, folder / MENTIONS, threads)
         self._networks: dict[Unit, Graph] = {}
         try:
             self._lexicon = Lexicon(json.loads((folder / LEXICON).read_bytes()))

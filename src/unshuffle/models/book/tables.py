@@ -89,7 +89,7 @@ def _break_tables(starts: Floats, ends: Floats) -> Floats:
     np.fill_diagonal(scores, -np.inf)
     rivals = sum(np.logaddexp.reduce(scores, axis=axis, keepdims=True) for axis in (0, 1)) / 2
     tables = np.stack([scores, scores - rivals + np.log(len(scores) - 1)], dtype=np.float32)
-    scaled: Floats = np.maximum(tables, -12) / 3 * (1 - np.eye(len(scores), dtype=np.float32))
+    scaled: Floats = np.where(np.isfinite(scores), np.maximum(tables, -12) / 3, 0)
     return scaled
 
 

@@ -92,7 +92,7 @@ def train_breaks(
         return loss + _SENTENCE_BREAK_WEIGHT * _matching_loss(scores)
 
     others = [weight for name, weight in reader.named_parameters() if name != "words.weight"]
-    rates = [([reader.words.weight], 1.2e-2), (others, 2.5e-3)]
+    rates = [(list(reader.words.parameters()), 1.2e-2), (others, 2.5e-3)]
     fit(reader, loss_at, rates, Schedule(steps, half_precision=True), checkpoint, seed)
     return reader.cpu()
 

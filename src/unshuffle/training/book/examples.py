@@ -45,14 +45,14 @@ class Examples:
         random = np.random.default_rng(self.seed)
         while True:
             books = articles if articles and random.random() < _ARTICLE_SHARE else novels
-            book = books[random.integers(len(books))]
+            book = books[int(random.integers(len(books)))]
             words = some_pages(book.words, _size(random), random)
             yield build_tables(self._census(words), self.readers[book.fold], None)
 
     def short_pieces(self, texts: Sequence[Book]) -> Iterator[Tables]:
         random = np.random.default_rng(self.seed)
         while True:
-            text = texts[random.integers(len(texts))]
+            text = texts[int(random.integers(len(texts)))]
             words = some_run(text.words, _size(random) // 2, random)
             yield build_tables(self._census(words), self.readers[text.fold], None)
 

@@ -109,7 +109,7 @@ def _thin_out(found: Appearances, random: np.random.Generator) -> Appearances:
     drawn = random.random(len(found.items)) < _PLAIN_WORD_SHARE
     drawn[0] = True
     kept = drawn[found.items] | found.facts[:, :2].any(axis=1)
-    thinned = Appearances(*(array[kept] for array in found))
+    thinned = Appearances._make(array[kept] for array in found)
     return thinned._replace(items=np.unique(thinned.items, return_inverse=True)[1])
 
 

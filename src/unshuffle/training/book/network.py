@@ -24,7 +24,9 @@ class Votes(nn.Module):
         """[vote, piece, piece]. `blank` is a zero for each piece."""
         weights = self.weigh(facts).T
         cells = items * blank.shape[0] + pieces
-        grid = (torch.arange(items[-1] + 1, device=items.device)[:, None] * blank).flatten()
+        # A tensor as the size, or the exported graph would keep this example's.
+        rows = torch.arange(items[-1] + 1, device=items.device)  # type: ignore[call-overload]
+        grid = (rows[:, None] * blank).flatten()
         # One vote at a time, since with a thousand pages each grid is large.
         tables = []
         for left, right in zip(weights[:_VOTES], weights[_VOTES:], strict=True):

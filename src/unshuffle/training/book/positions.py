@@ -24,7 +24,8 @@ def place_targets(count: int) -> Floats:
         8 * (chapters == count - 1),
     ]
     targets: Floats = np.stack(columns, axis=1, dtype=np.float32)
-    return targets - targets.mean(axis=0, dtype=np.float32)
+    targets -= targets.mean(axis=0)
+    return targets
 
 
 def fit_positions(books: Iterable[tuple[int, Sequence[Floats]]]) -> Floats:

@@ -17,7 +17,7 @@ def some_chapters(words: Words, random: np.random.Generator) -> Words:
     length = int(random.integers(max(_FEWEST_CHAPTERS, len(words) // 3), len(words)))
     # Half the runs keep the true opening or close, which are the scarcest things to learn from.
     spare = len(words) - length
-    start = int(random.choice([0, spare, random.integers(spare + 1)], p=[0.25, 0.25, 0.5]))
+    start = int(random.choice([0, spare, int(random.integers(spare + 1))], p=[0.25, 0.25, 0.5]))
     return words.take(range(start, start + length))
 
 
@@ -44,7 +44,7 @@ def some_pages(words: Words, count: int, random: np.random.Generator) -> Words:
         bounds[0] = _next_sentence(words, bounds[0], bounds[1])
     if random.random() < _WHOLE_SHARE:
         bounds[-1] = _next_sentence(
-            words, bounds[-2] + random.integers(size // 8, size // 2), bounds[-1]
+            words, bounds[-2] + int(random.integers(size // 8, size // 2)), bounds[-1]
         )
     return words.recut(np.arange(bounds[0], bounds[-1]), [cut - bounds[0] for cut in bounds])
 

@@ -18,7 +18,6 @@ from unshuffle.models.book.mentions import find_appearances, gather_contexts
 from unshuffle.models.book.tables import EDGE_TOKENS, Readers, Tables
 from unshuffle.models.book.words import Lexicon
 from unshuffle.models.folder import Manifest
-from unshuffle.models.graph import Graph
 from unshuffle.models.scaling import Scaling
 from unshuffle.training.book.breaks import train_breaks
 from unshuffle.training.book.examples import Examples
@@ -67,8 +66,7 @@ def train_readers(run: Run, novels: Sequence[Book], lexicon: Lexicon) -> list[Re
     rows = [torch.zeros(2, EDGE_TOKENS, dtype=torch.long) for _ in range(4)]
     export(reader, rows, path, quantised=["Gather", "LSTM"])
     threads = torch.get_num_threads()
-    breaks = Graph(path, threads)
-    return [Readers(breaks, Graph(p, threads)) for p in _train_mentions(run, novels, lexicon)]
+    return [files.open_readers(path, p, threads) for p in _train_mentions(run, novels, lexicon)]
 
 
 def _train_mentions(run: Run, novels: Sequence[Book], lexicon: Lexicon) -> list[Path]:
