@@ -366,3 +366,12 @@ class TestRoughEndings:
         monkeypatch.setattr(sys, "stdout", screen)
         assert run("order", stdin=PUZZLE.replace("Ann", "Anaïs")).status == 0
         assert rb"Ana\xefs woke." in screen.buffer.getvalue()
+
+
+@pytest.mark.parametrize(("name", "keeps_note"), [("out.md", True), ("out.txt", False)])
+def test_a_note_is_kept_or_its_loss_is_told(toy_model, tmp_path, capsys, name, keeps_note):
+    book, output = tmp_path / "book.md", tmp_path / name
+    book.write_text("# One\n\nShe came.[^1]\n\n# Two\n\nAnd she left.\n\n[^1]: By the ferry.\n")
+    assert main(["order", str(book), "--unit", "chapter", "-o", str(output)]) == 0
+    assert ("By the ferry" in output.read_text()) == keeps_note
+    assert ("To keep everything" in capsys.readouterr().err) != keeps_note

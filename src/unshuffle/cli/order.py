@@ -24,7 +24,13 @@ from unshuffle.cli.outputs import print_document
 from unshuffle.errors import UnshuffleError, UnshuffleWarning
 from unshuffle.formats.document import Document, Source
 from unshuffle.formats.reading import read
-from unshuffle.formats.writing import check_destination, check_replaceable, content_for, write
+from unshuffle.formats.writing import (
+    check_destination,
+    check_replaceable,
+    content_for,
+    is_own_kind,
+    write,
+)
 from unshuffle.ordering.arranging import arrange
 from unshuffle.ordering.checks import check_seed, checked_texts
 from unshuffle.ordering.weighing import weigh
@@ -110,6 +116,8 @@ def _order_document(
         print(puzzle_answer(result, names))
     elif not output:
         print_document(document, result.order)
+    if output and not is_own_kind(document, output):
+        _warn_of_conversion(document, output)
     # The summary comes last, where a long text cannot scroll it out of sight.
     sys.stdout.flush()
     print(summary(result, names, is_guessed=is_unit_guessed(args, document)), file=sys.stderr)
@@ -120,6 +128,16 @@ def _order_document(
 def _is_puzzle(document: Document, names: list[str]) -> bool:
     is_labelled = names == [piece.label for piece in document.pieces]
     return is_labelled and document.suffix in _PROSE_SUFFIXES and 1 < len(names) <= _LARGEST_PUZZLE
+
+
+def _warn_of_conversion(document: Document, output: Path) -> None:
+    if document.suffix and (document.set_aside or document.full_text):
+        warnings.warn(
+            f"{output} holds only the {document.unit}s' text, without any notes, captions or front "
+            f"and back matter. To keep everything, name an output that ends in {document.suffix}.",
+            UnshuffleWarning,
+            stacklevel=1,
+        )
 
 
 def _warn_of_one_piece(document: Document, source: Path | Source) -> None:
