@@ -11,8 +11,7 @@ LEXICON = Lexicon([".", ",", "the", "a", "and", "mr", "mrs", "came", "left", "wa
 
 
 def census_of(texts):
-    words = read_words(texts)
-    return take_census(words, LEXICON.numbers(words.spellings))
+    return take_census(read_words(texts), LEXICON)
 
 
 def spelt(words, tokens=slice(None)):

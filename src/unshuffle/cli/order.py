@@ -32,10 +32,11 @@ from unshuffle.formats.writing import (
     write,
 )
 from unshuffle.ordering.arranging import arrange
-from unshuffle.ordering.checks import check_seed, checked_texts
+from unshuffle.ordering.checks import checked_texts
 from unshuffle.ordering.weighing import weigh
 from unshuffle.present.records import as_record
 from unshuffle.present.terminal import piece_names, puzzle_answer, summary
+from unshuffle.solve.choice import check_seed
 from unshuffle.wording import harmless
 
 _PROSE_SUFFIXES = (".txt", ".md", ".html", ".docx")  # elsewhere a label is a file's name or an id

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from unshuffle.errors import UnshuffleError
+from unshuffle.solve.choice import check_seed
 from unshuffle.training.run import Run
 from unshuffle.units import UNITS
 
@@ -68,8 +69,7 @@ def run(args: argparse.Namespace) -> int:
 def _check(args: argparse.Namespace, kind: str) -> None:
     if not 0 < args.effort < math.inf:
         raise UnshuffleError(f"--effort must be above 0, not {args.effort}. Try 0.1 for a trial.")
-    if args.seed < 0:
-        raise UnshuffleError(f"--seed must be 0 or more, not {args.seed}.")
+    check_seed(args.seed)
     if args.encoder and kind == "book":
         raise UnshuffleError("The whole-book model has no encoder. Add --unit sentence.")
     if not args.data.is_dir():

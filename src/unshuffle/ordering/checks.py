@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Set
 from itertools import islice
-from numbers import Integral
 from os import PathLike
 
 from unshuffle.errors import UnshuffleError
@@ -47,8 +46,3 @@ def checked_texts(texts: object) -> list[str] | list[Piece]:
 
 def text_of(piece: str | Piece) -> str:
     return piece.text if isinstance(piece, Piece) else piece
-
-
-def check_seed(seed: object) -> None:
-    if not isinstance(seed, Integral) or int(seed) < 0:
-        raise UnshuffleError(f"The seed must be a whole number, 0 or more, not {seed!r}.")

@@ -8,11 +8,12 @@ from typing import TypeVar
 from unshuffle.cores import usable_cores
 from unshuffle.errors import UnshuffleError
 from unshuffle.ordering.arranging import arrange
-from unshuffle.ordering.checks import Texts, check_seed, checked_texts
+from unshuffle.ordering.checks import Texts, checked_texts
 from unshuffle.ordering.result import Ordering
 from unshuffle.ordering.weighing import ModelChoice, weigh
 from unshuffle.pieces import Piece
 from unshuffle.solve import Constraints
+from unshuffle.solve.choice import check_seed
 from unshuffle.units import Unit, check_unit
 
 Job = TypeVar("Job")

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from unshuffle.ordering.arranging import arrange
-from unshuffle.ordering.checks import Texts, check_seed, checked_texts
+from unshuffle.ordering.checks import Texts, checked_texts
 from unshuffle.ordering.result import Ordering
 from unshuffle.ordering.weighing import ModelChoice, weigh
 from unshuffle.solve import Constraints
+from unshuffle.solve.choice import check_seed
 from unshuffle.solve.feasibility import check_constraints
 from unshuffle.units import Unit, check_unit
 

@@ -29,16 +29,21 @@ def solve(
 
     The same arguments give the same solution. Raises ConstraintError if no order honours them.
     """
-    if not isinstance(seed, Integral) or seed < 0:
-        raise UnshuffleError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
+    check_seed(seed)
     evidence = _checked(evidence)
     if len(evidence) > _SUBSET_LIMIT:
         return solve_by_search(evidence, constraints, seed)
     check_constraints(constraints, len(evidence))
     if len(evidence) == 0:
-        return _solution(evidence, [[]], Marginals(*np.zeros((3, 0, 0)), exact=True), proven=True)
+        none = np.zeros((0, 0))
+        return _solution(evidence, [[]], Marginals(none, none, none, exact=True), proven=True)
     subsets = Subsets(evidence, constraints)
     return _solution(evidence, subsets.best(1 + _ALTERNATIVES), subsets.marginals(), proven=True)
+
+
+def check_seed(seed: object) -> None:
+    if not isinstance(seed, Integral) or int(seed) < 0:
+        raise UnshuffleError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
 
 
 def solve_by_search(evidence: Evidence, constraints: Constraints, seed: int) -> Solution:

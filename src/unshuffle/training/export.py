@@ -5,12 +5,13 @@ import logging
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
+
+from unshuffle.formats.staging import staged
 
 
 def export(
@@ -29,21 +30,20 @@ def export(
         name: {axis: f"{name}_{axis}" for axis in range(tensor.dim())}
         for name, tensor in zip(names, example, strict=True)
     }
-    with TemporaryDirectory(dir=path.parent) as scratch, warnings.catch_warnings(), torch.no_grad():
+    # Staged, since a resumed run takes a graph as a finished stage.
+    with staged(path) as new, warnings.catch_warnings(), torch.no_grad():
         warnings.simplefilter("ignore")  # the tracer warns of every size that it reads
-        plain = Path(scratch) / "plain.onnx"
         torch.onnx.export(
             network.eval(),
             tuple(example),
-            str(plain),
+            str(new),
             input_names=names,
             dynamic_axes=sizes,
             opset_version=17,
             dynamo=False,
         )
         if quantised:
-            _quantise(plain, quantised, exact_below)
-        plain.replace(path)  # whole or not at all: a resumed run takes a graph as a finished stage
+            _quantise(new, quantised, exact_below)
 
 
 def _quantise(path: Path, types: Sequence[str], exact_below: str | None) -> None:

@@ -11,6 +11,8 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from unshuffle.formats.staging import staged
+
 _SECONDS_BETWEEN_CHECKPOINTS = 120
 _WARM_UP_STEPS = 100
 
@@ -91,10 +93,8 @@ def _save(network: nn.Module, optimizer: torch.optim.Optimizer, done: int, path:
     for index, state in optimizer.state_dict()["state"].items():
         tensors |= {f"optimizer/{index}/{name}": value for name, value in state.items()}
     tensors["done"] = torch.tensor(done)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(".partial")
-    save_file({name: value.contiguous() for name, value in tensors.items()}, partial)
-    partial.replace(path)
+    with staged(path) as new:
+        save_file({name: value.contiguous() for name, value in tensors.items()}, new)
 
 
 def _restore(network: nn.Module, optimizer: torch.optim.Optimizer, path: Path) -> int:

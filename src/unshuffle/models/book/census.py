@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from unshuffle.models.book.words import LOWER, Ints, Words
+from unshuffle.models.book.words import LOWER, Ints, Lexicon, Words
 
 Floats = NDArray[np.float32]
 
@@ -43,7 +43,8 @@ class Census:
         return counts.reshape(len(self), width).astype(np.float32)
 
 
-def take_census(words: Words, numbers: Ints) -> Census:
+def take_census(words: Words, lexicon: Lexicon) -> Census:
+    numbers = lexicon.numbers(words.spellings)
     size = len(words.spellings)
     owners = words.owners()
     uses = np.bincount(words.keys, minlength=size)

@@ -59,8 +59,7 @@ class BookModel:
         return self.weigh(self.tables(texts, unit), unit)
 
     def tables(self, texts: Sequence[str], unit: Unit) -> Tables:
-        words = read_words(texts)
-        census = take_census(words, self._lexicon.numbers(words.spellings))
+        census = take_census(read_words(texts), self._lexicon)
         return build_tables(census, self._readers, self._positions if unit == "chapter" else None)
 
     def weigh(self, tables: Tables, unit: Unit) -> Evidence:

@@ -7,7 +7,7 @@ from itertools import count
 
 import numpy as np
 
-from unshuffle.models.book.census import Census, Floats, take_census
+from unshuffle.models.book.census import Floats, take_census
 from unshuffle.models.book.positions import position_views, predict_positions
 from unshuffle.models.book.tables import Readers, Tables, build_tables
 from unshuffle.models.book.words import Lexicon, Words
@@ -27,7 +27,7 @@ class Examples:
 
     def position_weights(self, novels: Iterable[Book]) -> Floats:
         def views(words: Words) -> list[Floats]:
-            census = self._census(words)
+            census = take_census(words, self.lexicon)
             return list(position_views(census, *self.readers[0].read_edges(census)))
 
         return fit_positions((novel.fold, views(novel.words)) for novel in novels)
@@ -39,7 +39,9 @@ class Examples:
             for novel in novels:
                 words = some_chapters(novel.words, random) if turn else novel.words
                 positions = partial(predict_positions, position_weights[novel.fold])
-                yield build_tables(self._census(words), self.readers[novel.fold], positions)
+                yield build_tables(
+                    take_census(words, self.lexicon), self.readers[novel.fold], positions
+                )
 
     def pages(self, novels: Sequence[Book], articles: Sequence[Book]) -> Iterator[Tables]:
         random = np.random.default_rng(self.seed)
@@ -47,17 +49,14 @@ class Examples:
             books = articles if articles and random.random() < _ARTICLE_SHARE else novels
             book = books[int(random.integers(len(books)))]
             words = some_pages(book.words, _size(random), random)
-            yield build_tables(self._census(words), self.readers[book.fold], None)
+            yield build_tables(take_census(words, self.lexicon), self.readers[book.fold], None)
 
     def short_pieces(self, texts: Sequence[Book]) -> Iterator[Tables]:
         random = np.random.default_rng(self.seed)
         while True:
             text = texts[int(random.integers(len(texts)))]
             words = some_run(text.words, _size(random) // 2, random)
-            yield build_tables(self._census(words), self.readers[text.fold], None)
-
-    def _census(self, words: Words) -> Census:
-        return take_census(words, self.lexicon.numbers(words.spellings))
+            yield build_tables(take_census(words, self.lexicon), self.readers[text.fold], None)
 
 
 def _size(random: np.random.Generator) -> int:

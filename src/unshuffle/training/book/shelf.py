@@ -15,6 +15,7 @@ from tqdm import tqdm
 
 from unshuffle.corpora.rows import pieces_of, read_split
 from unshuffle.errors import UnshuffleError
+from unshuffle.formats.staging import staged
 from unshuffle.models.book.words import Lexicon, Words, read_words
 from unshuffle.models.cleaning import clean
 from unshuffle.segment.sentences import split_sentences
@@ -99,9 +100,8 @@ def shelve(texts: Iterable[tuple[str, Sequence[str]]], path: Path) -> list[Book]
             )
             for field in ("keys", "cases", "bounds"):
                 arrays[f"{number}.{field}"] = getattr(words, field)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        save_file(arrays, path.with_suffix(".partial"), {"authors": json.dumps(labels)})
-        path.with_suffix(".partial").replace(path)
+        with staged(path) as new:
+            save_file(arrays, new, {"authors": json.dumps(labels)})
 
     books = []
     with safe_open(path, "numpy") as stored:

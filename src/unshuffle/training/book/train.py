@@ -12,6 +12,7 @@ from safetensors.numpy import load_file, save_file
 from tqdm import tqdm
 
 from unshuffle.errors import UnshuffleError
+from unshuffle.formats.staging import staged
 from unshuffle.models.book import model as files
 from unshuffle.models.book.census import Floats, take_census
 from unshuffle.models.book.mentions import find_appearances, gather_contexts
@@ -72,7 +73,7 @@ def train_readers(run: Run, novels: Sequence[Book], lexicon: Lexicon) -> list[Re
 def _train_mentions(run: Run, novels: Sequence[Book], lexicon: Lexicon) -> list[Path]:
     surveyed = []
     for novel in tqdm(novels, "finding mentions"):
-        census = take_census(novel.words, lexicon.numbers(novel.words.spellings))
+        census = take_census(novel.words, lexicon)
         found = find_appearances(census)
         if len(found.items):
             surveyed.append((novel.fold, (census, found)))
@@ -92,8 +93,8 @@ def train_positions(run: Run, novels: Sequence[Book], examples: Examples) -> Flo
     checkpoint = run.checkpoint("positions")
     if not checkpoint.exists():
         weights = examples.position_weights(tqdm(novels, "positions"))
-        save_file({"weights": np.ascontiguousarray(weights)}, checkpoint.with_suffix(".partial"))
-        checkpoint.with_suffix(".partial").replace(checkpoint)
+        with staged(checkpoint) as new:
+            save_file({"weights": np.ascontiguousarray(weights)}, new)
     fits: Floats = load_file(checkpoint)["weights"]
     save_file({"weights": fits[-1]}, run.output / files.POSITIONS)
     return fits
