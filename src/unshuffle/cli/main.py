@@ -17,11 +17,16 @@ from unshuffle.wording import harmless
 # Each is a module of this package, with `configure(parser)` and `run(args)`.
 COMMANDS = {
     "order": "put shuffled sentences, paragraphs, pages or chapters in order",
+    "check": "list the pieces of a text that look misplaced",
+    "insert": "find where a loose piece belongs in an ordered text",
+    "serve": "open a local web page for ordering a text and correcting the result",
     "split": "show how a file is cut into pieces",
     "shuffle": "cut a file into pieces and shuffle them, to make a test",
     "demo": "shuffle a short story, and put it back in order",
     "evaluate": "score a model, or a file of predicted orders, on a data set",
     "train": "train a model",
+    "corpus": "build a data set from Project Gutenberg or arXiv",
+    "reproduce": "train a published method, and rerun its paper's experiments",
 }
 
 FAILED = 2  # as for a bad flag; 1 is left to commands that finish but have something to report

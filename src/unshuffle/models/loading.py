@@ -75,6 +75,14 @@ def _cached(folder: Path, threads: int | None, _written: int) -> Model:
         from unshuffle.models.passage.model import PassageModel
 
         return PassageModel(folder, threads)
+    if kind == "chen2016":
+        from unshuffle.models.chen2016 import ChenModel
+
+        return ChenModel(folder, threads)
+    if kind == "kim2022":
+        from unshuffle.models.kim2022.model import KimModel
+
+        return KimModel(folder, threads)
     raise UnshuffleError(
         f"The model in {folder} is of a kind, {kind!r}, that this version does not know. "
         "Upgrade unshuffle."
