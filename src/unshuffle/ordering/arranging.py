@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -15,13 +15,27 @@ from unshuffle.solve.feasibility import check_constraints
 _MOST_NAMED = 8
 
 
+@dataclass(frozen=True)
+class Arranged:
+    ordering: Ordering
+    marginals: Marginals  # the solver's own, in the canonical order; empty pieces may be left out
+
+
 def arrange(weighed: Weighed, constraints: Constraints, seed: int = 0) -> Ordering:
     """`constraints`, and any ConstraintError, number the pieces as they were given."""
+    return arrange_from(None, weighed, constraints, seed).ordering
+
+
+def arrange_from(
+    previous: Sequence[int] | None, weighed: Weighed, constraints: Constraints, seed: int
+) -> Arranged:
+    """`previous` is an earlier answer, which shortens the search."""
     count = len(weighed.pieces)
     check_constraints(constraints, count)
     canonical = {index: piece for piece, index in enumerate(weighed.indices)}
     own = constraints.renumber(canonical)
-    solution, notes = _solved(weighed, own, [canonical[i] for i in range(count)], seed)
+    start = None if previous is None else [canonical[index] for index in previous]
+    solution, notes = _solved(weighed, own, [canonical[i] for i in range(count)], seed, start)
 
     reading = _Reading(weighed, solution.marginals, named=own.pieces())
     orders = [(solution.order, solution.score), *solution.alternatives]
@@ -30,18 +44,23 @@ def arrange(weighed: Weighed, constraints: Constraints, seed: int = 0) -> Orderi
     for order, score in orders:
         distinct.setdefault(reading.wording(order), reading.ordering(order, score))
     best, *alternatives = distinct.values()
-    return replace(best, alternatives=alternatives, notes=[*weighed.notes, *notes])
+    best = replace(best, alternatives=alternatives, notes=[*weighed.notes, *notes])
+    return Arranged(best, solution.marginals)
 
 
 def _solved(
-    weighed: Weighed, constraints: Constraints, given: Sequence[int], seed: int
+    weighed: Weighed,
+    constraints: Constraints,
+    given: Sequence[int],
+    seed: int,
+    start: Sequence[int] | None,
 ) -> tuple[Solution, Sequence[str]]:
     pieces = weighed.pieces
     if weighed.unit == "page":
         from unshuffle.stacks import order_stack
 
         stack = order_stack(
-            pieces, weighed.evidence, given=given, constraints=constraints, seed=seed
+            pieces, weighed.evidence, given=given, constraints=constraints, seed=seed, start=start
         )
         return stack.solution, stack.notes
 
@@ -53,7 +72,8 @@ def _solved(
     ]
     # Empty pieces would only slow the solver, unless constraints count them among the positions.
     solved = len(pieces) if constraints else len(pieces) - len(empty)
-    solution = solve(weighed.evidence.take(range(solved)), constraints, seed)
+    start = None if start is None else [piece for piece in start if piece < solved]
+    solution = solve(weighed.evidence.take(range(solved)), constraints, seed, start)
     if not empty:
         return solution, []
     more = f" and {len(empty) - _MOST_NAMED} more" if len(empty) > _MOST_NAMED else ""

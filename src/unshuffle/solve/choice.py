@@ -1,5 +1,6 @@
 """Pick the solver that suits the evidence."""
 
+from collections.abc import Sequence
 from numbers import Integral
 
 import numpy as np
@@ -23,15 +24,21 @@ _NO_CONSTRAINTS = Constraints()
 
 
 def solve(
-    evidence: Evidence, constraints: Constraints = _NO_CONSTRAINTS, seed: int = 0
+    evidence: Evidence,
+    constraints: Constraints = _NO_CONSTRAINTS,
+    seed: int = 0,
+    start: Sequence[int] | None = None,
 ) -> Solution:
     """The best order found that honours the constraints, and how sure each part of it is.
 
     The same arguments give the same solution. Raises ConstraintError if no order honours them.
+    `start` is a good order, which may break a constraint or two. With it the search is brief.
     """
     check_seed(seed)
     evidence = _checked(evidence)
     if len(evidence) > _SUBSET_LIMIT:
+        if start is not None:
+            return _solve_again(evidence, constraints, seed, list(start))
         return solve_by_search(evidence, constraints, seed)
     check_constraints(constraints, len(evidence))
     if len(evidence) == 0:
@@ -62,6 +69,18 @@ def solve_by_search(evidence: Evidence, constraints: Constraints, seed: int) -> 
     orders = search.leaders(proven or best, 1 + _ALTERNATIVES)
     marginals = estimate(sample(ring, walk, orders), outline)
     return _solution(evidence, orders, marginals, proven=proven is not None)
+
+
+def _solve_again(
+    evidence: Evidence, constraints: Constraints, seed: int, start: list[int]
+) -> Solution:
+    """Mend `start`, and let the sampler's chains do the rest of the searching."""
+    outline, lawful = outline_and_order(constraints, len(evidence))
+    ring, rng = Ring.of(evidence, constraints), np.random.default_rng(seed)
+    search = Search(ring, rng)
+    drawn = sample(ring, Walk(ring, rng), search.mend(start, lawful), brief=True)
+    orders = search.leaders(search.polish(drawn[-1]), 1 + _ALTERNATIVES)
+    return _solution(evidence, orders, estimate(drawn, outline), proven=False)
 
 
 def _suits_path_solver(evidence: Evidence, constraints: Constraints) -> bool:

@@ -17,8 +17,12 @@ _Single = tuple[str, Any]  # a field of Constraints, and one of its entries
 
 def check_constraints(constraints: Constraints, count: int) -> None:
     """Raise ConstraintError unless some order of `count` pieces honours the constraints."""
-    if constraints and _some_order(constraints, count) is None:
+    if not can_hold(constraints, count):
         raise _refusal(constraints, count)
+
+
+def can_hold(constraints: Constraints, count: int) -> bool:
+    return not constraints or _some_order(constraints, count) is not None
 
 
 def outline_and_order(constraints: Constraints, count: int) -> tuple[Outline, list[int]]:

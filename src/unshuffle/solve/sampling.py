@@ -14,11 +14,13 @@ _MOST_ROUNDS = 12_000
 _LOOSENING_TEMPERATURE = 1.5
 
 
-def sample(ring: Ring, walk: Walk, leaders: list[list[int]]) -> Nodes:
+def sample(ring: Ring, walk: Walk, leaders: list[list[int]], *, brief: bool = False) -> Nodes:
     """[draw, chain, position]: orders drawn by chains that set out from these lawful orders."""
     chains = min(64, max(2, 800 // ring.size))
     per_piece = 7 if ring.size <= FULL_SCAN_LIMIT else 25
     rounds = min(_MOST_ROUNDS, max(_FEWEST_ROUNDS, ring.size * per_piece))
+    if brief:  # a step costs little more for several times the chains
+        chains, rounds = min(64, max(6, 1600 // ring.size)), min(600, max(100, 3 * ring.size))
     if len(ring.pinned):  # a round has a third step
         rounds //= 2
     draws = min(200, rounds // 5)

@@ -12,6 +12,7 @@ from unshuffle.solve.starts import greedy_start
 from unshuffle.solve.walk import Walk
 
 _START_CHANCES = (0.02, 0.2, 0.5)
+_POLISHED_PIECES = 200  # in all the orders that are polished
 _SHAKING_TEMPERATURE = 1.25
 _SHORT_SHAKE, _LONG_SHAKE = 16, 200
 # Under the full fine, a descent mends a breach at any cost to the score, and can never pass through
@@ -28,22 +29,20 @@ class Search:
         self._rng = rng
         self._strict = Descent(ring)
         self._seen: dict[tuple[int, ...], float] = {}
+        has_far_pins = len(ring.pinned) and ring.size > FULL_SCAN_LIMIT
+        self._opening_fines, *self._round_fines = _FAR_PIN_FINES if has_far_pins else _FINES
 
     def run(self, walk: Walk, lawful: list[int]) -> list[int]:
         """The best order found that honours the constraints, as `lawful` does."""
         ring = self._ring
         starts = np.array([greedy_start(ring, chance) for chance in _START_CHANCES])
-        has_far_pins = len(ring.pinned) and ring.size > FULL_SCAN_LIMIT
-        opening_fines, *round_fines = _FAR_PIN_FINES if has_far_pins else _FINES
-        rings = self._descend(starts, opening_fines)
-        if not any(map(self._is_lawful, rings)):
-            rings = np.vstack([rings, self._descend(ring.close(lawful)[None], ())])
+        rings = self._open(starts, lawful)
 
         chains, rounds = self._effort()
         ranks = np.argsort(-self._note(rings), kind="stable")
         rings = np.resize(rings[ranks], (chains, ring.size))
         scores = ring.scores(rings)
-        for fines in islice(cycle(round_fines), rounds):
+        for fines in islice(cycle(self._round_fines), rounds):
             tried = self._descend(self._shake(walk, rings), fines)
             tried_scores = self._note(tried)
             better = tried_scores > scores
@@ -53,6 +52,24 @@ class Search:
             worst = chains - chains // 4  # the best quarter replace them
             rings[worst:], scores[worst:] = rings[: chains // 4], scores[: chains // 4]
         return [int(piece) for piece in rings[0, 1:]]
+
+    def mend(self, start: list[int], lawful: list[int]) -> list[list[int]]:
+        """One or more good lawful orders, of which one is reached from `start`."""
+        ring = self._ring
+        starts = [ring.close(start)]
+        if self._is_lawful(starts[0]):
+            self._note(starts[0][None])
+        if ring.size <= FULL_SCAN_LIMIT:
+            starts += [greedy_start(ring, chance) for chance in _START_CHANCES[:2]]
+        self._note(self._open(np.array(starts), lawful))
+        return [list(nodes[1:]) for nodes in self._seen if self._is_lawful(np.array(nodes))]
+
+    def polish(self, orders: Nodes) -> list[int]:
+        """The best order that a descent reaches from the best few of these lawful ones."""
+        rings = np.insert(orders, 0, self._ring.gate, axis=1)
+        ranks = np.argsort(-self._ring.scores(rings), kind="stable")
+        rings = self._strict.descend(rings[ranks[: max(1, _POLISHED_PIECES // self._ring.size)]])
+        return [int(piece) for piece in rings[self._note(rings).argmax(), 1:]]
 
     def leaders(self, best: list[int], wanted: int) -> list[list[int]]:
         """The best lawful orders among `best`, all seen so far, and each leader's neighbours."""
@@ -80,6 +97,13 @@ class Search:
         if self._ring.constraints:  # every descent is made twice
             chains = max(1, chains // 2)
         return chains, rounds
+
+    def _open(self, starts: Nodes, lawful: list[int]) -> Nodes:
+        """Descents from these starts, and from `lawful` if none of them ends lawful."""
+        rings = self._descend(starts, self._opening_fines)
+        if any(map(self._is_lawful, rings)):
+            return rings
+        return np.vstack([rings, self._descend(self._ring.close(lawful)[None], ())])
 
     def _descend(self, rings: Nodes, fines: tuple[float, ...]) -> Nodes:
         for fine in fines if self._ring.constraints else ():

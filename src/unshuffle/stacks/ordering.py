@@ -30,24 +30,39 @@ def order_stack(
     given: Sequence[int],
     constraints: Constraints | None = None,
     seed: int = 0,
+    start: Sequence[int] | None = None,
 ) -> OrderedStack:
     """Order pages by the text model's `evidence`, their printed numbers and how they came.
 
     `pieces` are all the pages, blank ones and copies too, in an order that is the same for every
     shuffle (pages of equal text sorted by printed number). `evidence`, `constraints` and the
     solution number them in that order; a blank page's evidence is ignored. `given[k]` is the
-    index in `pieces` of the page that came k-th in the input.
+    index in `pieces` of the page that came k-th in the input. `start` is an earlier answer, as for
+    `solve`.
     """
     constraints = constraints or Constraints()
     if all(map(is_blank, pieces)):
         return OrderedStack(solve(Evidence.blank(len(pieces)), constraints, seed), ())
     stack = _Stack(pieces, evidence, given, seed)
     weighed = stack.text + stack.numbering.evidence
-    solution = solve(spread(weighed, stack.sheets, stack.numbering.sequence), constraints, seed)
-    accident = recognise_accident(stack.pages(given), stack.text_pages(solution.order))
-    if accident:
-        weighed += accident_evidence([page for page in accident.order if page < len(weighed)])
-        solution = solve(spread(weighed, stack.sheets, accident.order), constraints, seed)
+
+    def solved(accident: Accident | None) -> Solution:
+        pages, sequence = weighed, stack.numbering.sequence
+        if accident:
+            sequence = accident.order
+            pages += accident_evidence([page for page in sequence if page < len(pages)])
+        return solve(spread(pages, stack.sheets, sequence), constraints, seed, start)
+
+    def accident_shown_by(order: Sequence[int]) -> Accident | None:
+        return recognise_accident(stack.pages(given), stack.text_pages(order))
+
+    if start is None:
+        solution = solved(None)
+        if accident := accident_shown_by(solution.order):
+            solution = solved(accident)
+    else:
+        accident = accident_shown_by(start)
+        solution = solved(accident)
     return OrderedStack(solution, tuple(stack.notes(solution.order, accident)))
 
 

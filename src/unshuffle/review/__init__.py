@@ -1,0 +1,1 @@
+"""Going over an order: correcting it, checking it, and adding a piece to it."""

@@ -1,0 +1,36 @@
+"""One turn of correcting an order: solve again, and choose what to ask next."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from unshuffle.errors import UnshuffleError
+from unshuffle.ordering.arranging import arrange_from
+from unshuffle.ordering.result import Ordering
+from unshuffle.ordering.weighing import Weighed
+from unshuffle.review.questions import Question, best_question
+from unshuffle.solve import Constraints
+
+__all__ = ["Question", "Revision", "revise"]
+
+
+@dataclass(frozen=True)
+class Revision:
+    ordering: Ordering
+    question: Question | None  # None: nothing is left that is worth asking
+
+
+def revise(
+    weighed: Weighed,
+    constraints: Constraints,
+    previous: Sequence[int] | None = None,
+    seed: int = 0,
+) -> Revision:
+    """Pieces are numbered as they were given. Raises ConstraintError if the constraints clash.
+
+    `previous` is the order last shown, which makes the search brief. Without it, the ordering is
+    the one that `arrange` gives.
+    """
+    if previous is not None and sorted(previous) != list(range(len(weighed.pieces))):
+        raise UnshuffleError("The previous order must name each piece exactly once.")
+    arranged = arrange_from(previous, weighed, constraints, seed)
+    return Revision(arranged.ordering, best_question(weighed, constraints, arranged))
