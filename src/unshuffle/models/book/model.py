@@ -34,17 +34,21 @@ def open_readers(breaks: Path, mentions: Path, threads: int | None) -> Readers:
     return Readers(Graph(breaks, threads=1), Graph(mentions, threads))
 
 
+def read_lexicon(folder: Path) -> Lexicon:
+    try:
+        return Lexicon(json.loads((folder / LEXICON).read_bytes()))
+    except (OSError, ValueError, TypeError) as error:
+        raise damaged(folder / LEXICON, error) from error
+
+
 class BookModel:
     def __init__(self, folder: Path, threads: int | None) -> None:
         self._folder = folder
         self._threads = threads
         self._scalings = read_manifest(folder).scalings
-        self._readers = open_readers(folder / BREAKS, folder / MENTIONS, threads)
+        self.readers = open_readers(folder / BREAKS, folder / MENTIONS, threads)
         self._networks: dict[Unit, Graph] = {}
-        try:
-            self._lexicon = Lexicon(json.loads((folder / LEXICON).read_bytes()))
-        except (OSError, ValueError, TypeError) as error:
-            raise damaged(folder / LEXICON, error) from error
+        self.lexicon = read_lexicon(folder)
         try:
             weights = load_file(folder / POSITIONS)["weights"]
         except (OSError, KeyError, SafetensorError) as error:
@@ -59,8 +63,8 @@ class BookModel:
         return self.weigh(self.tables(texts, unit), unit)
 
     def tables(self, texts: Sequence[str], unit: Unit) -> Tables:
-        census = take_census(read_words(texts), self._lexicon)
-        return build_tables(census, self._readers, self._positions if unit == "chapter" else None)
+        census = take_census(read_words(texts), self.lexicon)
+        return build_tables(census, self.readers, self._positions if unit == "chapter" else None)
 
     def weigh(self, tables: Tables, unit: Unit) -> Evidence:
         if unit not in self._networks:

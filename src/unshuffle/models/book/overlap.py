@@ -4,23 +4,23 @@ import numpy as np
 
 from unshuffle.models.book.census import Census, Floats
 
-_EDGE_WIDTHS = (30, 120, 450, 1600)  # tokens
+EDGE_WIDTHS = (30, 120, 450, 1600)  # tokens
 _SCENE_WIDTH = 450
 _PHRASE_LENGTHS = (2, 4)
 _MOST_PHRASE_HOLDERS = 3
 
 TOPIC_TABLES = 2 + len(_PHRASE_LENGTHS)
-EDGE_TABLES = 2 * (len(_EDGE_WIDTHS) + 2)
+EDGE_TABLES = 2 * (len(EDGE_WIDTHS) + 2)
 
 
 def overlap_tables(census: Census) -> Floats:
     """[table, piece, piece]: the topic tables, then the edge tables."""
     topic, edge = [], []
     for kind in (census.is_name, ~census.is_name):
-        bags = _Bags(census, kind)
+        bags = Bags(census, kind)
         whole = bags.of(slice(None))
         topic.append(whole @ whole.T)
-        for width in _EDGE_WIDTHS:
+        for width in EDGE_WIDTHS:
             ends, starts = bags.of(census.near_end(width)), bags.of(census.near_start(width))
             edge.append(ends @ starts.T)
             if width == _SCENE_WIDTH:
@@ -31,7 +31,7 @@ def overlap_tables(census: Census) -> Floats:
     return tables
 
 
-class _Bags:
+class Bags:
     """Tf-idf rows over those words of one kind that several pieces use."""
 
     def __init__(self, census: Census, kind: np.ndarray) -> None:
@@ -45,7 +45,20 @@ class _Bags:
         self._weights = (rarity * uncommon).astype(np.float32)
 
     def of(self, tokens: np.ndarray | slice) -> Floats:
-        rows = np.sqrt(self._census.count(tokens, self._columns, len(self._weights)))
+        return self._weighted(self._census.count(tokens, self._columns, len(self._weights)))
+
+    def shares(self, left: slice, right: slice) -> Floats:
+        """For each spelling, what it adds to the overlap of these two runs of tokens."""
+        has_column = self._columns >= 0
+        keys = self._census.words.keys
+        counts = [np.bincount(keys[run], minlength=len(has_column)) for run in (left, right)]
+        rows = self._weighted(np.array(counts, dtype=np.float32)[:, has_column])
+        shares = np.zeros(len(has_column), dtype=np.float32)
+        shares[has_column] = rows[0] * rows[1]
+        return shares
+
+    def _weighted(self, counts: Floats) -> Floats:
+        rows = np.sqrt(counts)
         rows *= self._weights
         rows /= np.sqrt(np.einsum("ij,ij->i", rows, rows) + 4)[:, None]
         return rows

@@ -52,7 +52,7 @@ class Words:
 
 def read_words(texts: Sequence[str]) -> Words:
     """Cut cleaned texts into tokens. Opening quotation marks are told from closing ones."""
-    pieces = [_TOKEN.findall(_OPENING_SINGLE.sub("‘", _OPENING_DOUBLE.sub("“", t))) for t in texts]
+    pieces = [_TOKEN.findall(_with_opening_quotes(text)) for text in texts]
     tokens = list(chain.from_iterable(pieces))
     forms = {form: number for number, form in enumerate(dict.fromkeys(tokens))}
     spellings = sorted({form.lower() for form in forms})
@@ -64,6 +64,15 @@ def read_words(texts: Sequence[str]) -> Words:
         cases=np.array([_case(form) for form in forms], dtype=np.int8)[numbers],
         bounds=np.cumsum([0, *map(len, pieces)], dtype=np.int32),
     )
+
+
+def token_spans(text: str) -> list[tuple[int, int]]:
+    """Where in a cleaned text each of its tokens stands."""
+    return [token.span() for token in _TOKEN.finditer(_with_opening_quotes(text))]
+
+
+def _with_opening_quotes(text: str) -> str:
+    return _OPENING_SINGLE.sub("‘", _OPENING_DOUBLE.sub("“", text))
 
 
 def _case(form: str) -> int:

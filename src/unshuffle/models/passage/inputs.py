@@ -32,8 +32,7 @@ class Inputs(NamedTuple):
 
 def build_inputs(tokenizer: Tokenizer, texts: Sequence[str]) -> Inputs:
     pieces = [np.array(tokenizer.encode(text).ids, dtype=np.int64) for text in texts]
-    room = np.clip(TOKENS_A_SET // len(pieces), FEWEST_TOKENS_A_PIECE, MOST_TOKENS_A_PIECE)
-    kept = [_start_and_end(piece, int(room)) for piece in pieces]
+    kept = [_start_and_end(piece, _room(len(pieces))) for piece in pieces]
     lengths = [len(piece) for piece in kept]
     tokens = np.concatenate(kept)
 
@@ -48,6 +47,19 @@ def build_inputs(tokenizer: Tokenizer, texts: Sequence[str]) -> Inputs:
         spread=np.minimum(holders, SPREAD_LEVELS).astype(np.int64) - 1,
         pairs=np.concatenate([_overlap(pieces, vocabulary, holds), years], axis=-1),
     )
+
+
+def unread_span(tokenizer: Tokenizer, text: str, count: int) -> tuple[int, int]:
+    """The characters that the encoder passes over, when the text is one of `count` pieces."""
+    offsets, room = tokenizer.encode(text).offsets, _room(count)
+    if len(offsets) <= room:
+        return len(text), len(text)
+    start = int(room * _START_SHARE)
+    return offsets[start][0], offsets[start - room][1]
+
+
+def _room(count: int) -> int:
+    return min(max(TOKENS_A_SET // count, FEWEST_TOKENS_A_PIECE), MOST_TOKENS_A_PIECE)
 
 
 def _start_and_end(piece: Ids, room: int) -> Ids:

@@ -24,7 +24,7 @@ class PassageModel:
         self._scalings = read_manifest(folder).scalings
         self._network = Graph(folder / NETWORK, threads)
         try:
-            self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+            self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         except Exception as error:  # the library raises nothing narrower
             raise damaged(folder / TOKENIZER, error) from error
 
@@ -39,5 +39,5 @@ class PassageModel:
                 f"{len(texts)}. Name a whole-book model, or none to use the shipped ones."
             )
         # One set a call: in 8-bit arithmetic, a batch's other sets would sway the answer.
-        inputs = build_inputs(self._tokenizer, texts)
+        inputs = build_inputs(self.tokenizer, texts)
         return self._scalings[unit].evidence(self._network(*(array[None] for array in inputs)))

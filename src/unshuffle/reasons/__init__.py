@@ -1,0 +1,6 @@
+"""Why one piece should, or should not, follow another: in a reader's terms."""
+
+from unshuffle.reasons.reasoner import Reasoner
+from unshuffle.reasons.records import Person, Reason, Reasons, Shade
+
+__all__ = ["Person", "Reason", "Reasoner", "Reasons", "Shade"]

@@ -1,0 +1,1 @@
+"""Reasons from the signals that the whole-book model reads."""

@@ -1,0 +1,47 @@
+"""How the end of one piece meets the start of another, by the break reader."""
+
+from collections.abc import Iterator
+
+from unshuffle.models.book.tables import Readers
+from unshuffle.reasons.phrasing import bare, first_words, last_words, quote
+from unshuffle.reasons.records import AGAINST, Finding, Reason
+from unshuffle.reasons.rivals import better_followers, better_leaders, standing
+from unshuffle.reasons.vocabulary import Vocabulary
+from unshuffle.units import Unit
+from unshuffle.wording import counted
+
+_QUOTED_WORDS = 5
+_STANDS_OUT = 1.0  # standard deviations
+_MOST_BETTER = 2
+# A page mostly breaks in mid-sentence, where the reader is at its best.
+_PAGE_WEIGHT, _OTHER_WEIGHT = 2.5, 0.8
+
+
+class Breaks:
+    def __init__(self, vocabulary: Vocabulary, readers: Readers, unit: Unit) -> None:
+        starts, ends = readers.read_edges(vocabulary.census)
+        self._scores = ends @ starts.T
+        self._texts = vocabulary.texts
+        self._unit = unit
+
+    def findings(self, a: int, b: int) -> Iterator[Finding]:
+        end = last_words(self._texts[a], _QUOTED_WORDS)
+        start = first_words(self._texts[b], _QUOTED_WORDS)
+        meeting = f"{quote(f'…{end}')} into {quote(f'{start}…')}"
+        words = [phrase for phrase in (bare(end), bare(start)) if phrase]
+        stands = standing(self._scores, a, b)
+        strength = abs(stands) * (_PAGE_WEIGHT if self._unit == "page" else _OTHER_WEIGHT)
+        better = better_followers(self._scores, a, b)
+        if (
+            stands >= _STANDS_OUT
+            and min(better, better_leaders(self._scores, a, b)) <= _MOST_BETTER
+        ):
+            rank = f"No other {self._unit} picks up from that ending as well."
+            if better:
+                verb = "picks" if better == 1 else "pick"
+                rank = f"But {counted(better, f'other {self._unit}')} {verb} up from it better."
+            yield Finding(
+                strength, Reason("break", f"The wording runs on, {meeting}. {rank}", words)
+            )
+        elif stands <= (0 if self._unit == "page" else -_STANDS_OUT):
+            yield Finding(strength, Reason(AGAINST, f"The wording runs badly, {meeting}.", words))

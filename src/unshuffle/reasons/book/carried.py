@@ -1,0 +1,74 @@
+"""The words that add most to the overlap of two pieces."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from unshuffle.models.book.census import Floats
+from unshuffle.models.book.overlap import EDGE_WIDTHS, TOPIC_TABLES, Bags, overlap_tables
+from unshuffle.reasons.phrasing import quoted
+from unshuffle.reasons.records import Finding, Reason
+from unshuffle.reasons.rivals import standing
+from unshuffle.reasons.vocabulary import Vocabulary
+from unshuffle.units import Unit
+
+_STANDS_OUT = 0.75  # standard deviations
+_MOST_NAMED = 5
+_LEAST_SHARE = 0.2  # of what the best word adds
+_NEAR = EDGE_WIDTHS[:3]  # tokens from the break; the widest is half a chapter
+
+
+class Carried:
+    def __init__(self, vocabulary: Vocabulary, unit: Unit) -> None:
+        census = vocabulary.census
+        self._vocabulary = vocabulary
+        self._unit = unit
+        self._bags = Bags(census, census.is_name), Bags(census, ~census.is_name)
+        # As the network is given them: each table in units of its own spread.
+        tables = overlap_tables(census)
+        tables /= tables.std(axis=(1, 2), keepdims=True) + 1e-3
+        self._topic, self._edges = tables[:TOPIC_TABLES].sum(0), tables[TOPIC_TABLES:].sum(0)
+
+    def findings(self, a: int, b: int) -> Iterator[Finding]:
+        vocabulary = self._vocabulary
+        earlier, later = vocabulary.tokens(a), vocabulary.tokens(b)
+        named: list[int] = []
+        if (strength := standing(self._edges, a, b)) >= _STANDS_OUT:
+            shares = sum(self._shares(_end(earlier, near), _start(later, near)) for near in _NEAR)
+            named = _best(np.asarray(shares))
+            if words := [vocabulary.form(key, a) for key in named]:
+                verb = "carries" if len(words) == 1 else "carry"
+                ends = f"from the end of the earlier {self._unit} to the start of the later"
+                is_long = min(run.stop - run.start for run in (earlier, later)) > _NEAR[-1]
+                text = f"{quoted(words)} {verb} over{f' {ends}' if is_long else ''}."
+                yield Finding(strength, Reason("carried", text, words))
+
+        if (strength := standing(self._topic, a, b)) >= _STANDS_OUT:
+            holders = vocabulary.census.holders
+            shares = self._shares(earlier, later) * (holders <= max(2, len(vocabulary.texts) // 4))
+            shares[named] = 0
+            if rare := _best(shares):
+                words = [vocabulary.form(key, a) for key in rare]
+                others = f"no other {self._unit} has"
+                if holders[rare].max() > 2:
+                    others = f"few other {self._unit}s have"
+                text = f"Both have {quoted(words)}, which {others}."
+                yield Finding(0.7 * strength, Reason("shared", text, words))
+
+    def _shares(self, left: slice, right: slice) -> Floats:
+        names, others = (bags.shares(left, right) for bags in self._bags)
+        return np.asarray((names + others) * self._vocabulary.is_telling)
+
+
+def _best(shares: Floats) -> list[int]:
+    keys = np.flatnonzero(shares > _LEAST_SHARE * shares.max())
+    best: list[int] = keys[np.argsort(-shares[keys], kind="stable")[:_MOST_NAMED]].tolist()
+    return best
+
+
+def _start(tokens: slice, width: int) -> slice:
+    return slice(tokens.start, min(tokens.start + width, tokens.stop))
+
+
+def _end(tokens: slice, width: int) -> slice:
+    return slice(max(tokens.stop - width, tokens.start), tokens.stop)

@@ -1,0 +1,28 @@
+"""The reasons for one pair, from the texts alone."""
+
+from unshuffle.ordering.checks import Texts, checked_texts
+from unshuffle.ordering.weighing import ModelChoice, weigh
+from unshuffle.reasons.reasoner import Reasoner, check_pair
+from unshuffle.reasons.records import Reasons
+from unshuffle.units import Unit, check_unit
+
+
+def explain(
+    texts: Texts, a: int, b: int, unit: Unit | None = None, *, model: ModelChoice = None
+) -> Reasons:
+    """Say what speaks for, and against, `texts[b]` directly following `texts[a]`.
+
+    Args:
+        texts: all the pieces, as `order` takes them, since a pair is judged among its rivals.
+        a: the index of the earlier piece.
+        b: the index of the later one.
+        unit: "sentence", "paragraph", "page" or "chapter"; guessed if it is not given.
+        model: the folder of a model to use instead of the shipped one.
+
+    Raises:
+        UnshuffleError: for bad input, or indices that do not name two pieces.
+    """
+    check_unit(unit)
+    listed = checked_texts(texts)
+    check_pair(a, b, len(listed))  # before the model's time is spent
+    return Reasoner(weigh(listed, unit, model), model).between(a, b)

@@ -1,0 +1,187 @@
+"""Gathering and ranking the reasons for a pair."""
+
+import threading
+from collections.abc import Iterator
+from functools import cached_property
+from numbers import Integral
+
+from unshuffle.errors import UnshuffleError
+from unshuffle.evidence import Evidence
+from unshuffle.models.book.model import read_lexicon
+from unshuffle.models.loading import SHIPPED
+from unshuffle.ordering.weighing import ModelChoice, Weighed
+from unshuffle.reasons.book.breaks import Breaks
+from unshuffle.reasons.book.carried import Carried
+from unshuffle.reasons.book.entrances import Entrances
+from unshuffle.reasons.key_words import key_word_findings
+from unshuffle.reasons.pages import Pages
+from unshuffle.reasons.people import find_people
+from unshuffle.reasons.phrasing import quoted
+from unshuffle.reasons.records import AGAINST, OBSERVED, THIN, Finding, Person, Reason, Reasons
+from unshuffle.reasons.shading import Occluder, shades
+from unshuffle.reasons.sources import Sources, sources_of
+from unshuffle.reasons.verdict import Verdicts
+from unshuffle.reasons.vocabulary import Vocabulary
+from unshuffle.reasons.years import year_findings
+from unshuffle.stacks.copies import is_blank
+from unshuffle.wording import counted
+
+_MOST_SHARED_WORDS = 4
+_SHARED_STRENGTH = 1.0
+
+
+class Reasoner:
+    """Explains pairs of some weighed pieces. `model` must be the one that weighed them.
+
+    Nothing is read until it is asked for, and nothing twice. Threads may share one.
+    """
+
+    def __init__(self, weighed: Weighed, model: ModelChoice = None) -> None:
+        self._weighed = weighed
+        self._model = model
+        self._unit = weighed.unit
+        # All the work is in canonical numbers, so that every shuffle gets the same reasons.
+        self._canonical = {index: piece for piece, index in enumerate(weighed.indices)}
+        self._texts = [piece.text for piece in weighed.pieces if piece.text]
+        self._lock = threading.RLock()
+        self._known: dict[tuple[int, int, bool], Reasons] = {}
+
+    def between(self, a: int, b: int, *, shade: bool = True) -> Reasons:
+        """The case for and against `b` following `a`, which are numbered as they were given.
+
+        Shading, which only short pieces get, is the one part that runs a model again for each pair.
+        """
+        check_pair(a, b, len(self._canonical))
+        key = self._canonical[a], self._canonical[b], shade and self.can_shade(a, b)
+        if key not in self._known:
+            with self._lock:
+                if key not in self._known:
+                    self._known[key] = self._reasons(*key)
+        return self._known[key]
+
+    def can_shade(self, a: int, b: int) -> bool:
+        a, b = self._canonical[a], self._canonical[b]
+        if max(a, b) >= len(self._texts) or self._texts[a] == self._texts[b]:
+            return False
+        with self._lock:
+            return self._occluder is not None and self._occluder.can_shade(a, b)
+
+    def people(self) -> list[Person]:
+        """Up to 20 people, the most mentioned first. No model has a say in them."""
+        with self._lock:
+            return self._people
+
+    def _reasons(self, a: int, b: int, shade: bool) -> Reasons:
+        pages = self._pages
+        if self._are_copies(a, b):
+            return Reasons([Reason("copy", f"These are two copies of one {self._unit}.")])
+        printed = pages.reasons(a, b) if pages else []
+        if max(a, b) >= len(self._texts) or (pages and (pages.is_blank(a) or pages.is_blank(b))):
+            blank = Reason(THIN, f"An empty {self._unit} gives the model nothing to read.")
+            return Reasons([*printed, blank])
+
+        findings, shading = list(self._findings(a, b)), []
+        if shade and self._occluder:
+            texts, losses = [self._texts[a], self._texts[b]], self._occluder.losses(a, b)
+            findings += key_word_findings(texts, losses, self._unit)
+            shading = shades(texts, losses)
+        ranked = [finding.reason for finding in sorted(findings, key=lambda f: -f.strength)]
+        reasons = [*printed, *self._with_verdict(ranked, a, b, is_settled=bool(printed))]
+        return Reasons(reasons, shading)
+
+    def _are_copies(self, a: int, b: int) -> bool:
+        if self._pages:
+            return self._pages.are_copies(a, b)
+        return max(a, b) < len(self._texts) and self._texts[a] == self._texts[b]
+
+    def _findings(self, a: int, b: int) -> Iterator[Finding]:
+        for signal in self._book_signals:
+            yield from signal.findings(a, b)
+        # Chapters name years in passing, and seldom those in which they are set.
+        if any(self._sources) and self._unit != "chapter":
+            yield from year_findings(self._texts[a], self._texts[b])
+        if self._sources.book:
+            return
+        if words := self._vocabulary.rare_in_both(a, b, _MOST_SHARED_WORDS):
+            kind, text = "shared", f"Both have {quoted(words)}."
+            if not self._sources.passage:
+                kind, text = OBSERVED, f"{text} This model does not show whether it used that."
+            yield Finding(_SHARED_STRENGTH, Reason(kind, text, words))
+
+    def _with_verdict(self, ranked: list[Reason], a: int, b: int, is_settled: bool) -> list[Reason]:
+        """The side that the model takes comes first."""
+        contrary = [reason for reason in ranked if reason.kind == AGAINST]
+        support = [reason for reason in ranked if reason.kind != AGAINST]
+        doubt = self._verdicts.doubt(a, b)
+        if doubt and doubt.kind == AGAINST:
+            return [doubt, *contrary, *support]
+        if doubt:
+            return [*support, doubt, *contrary]
+        if not (is_settled or any(reason.kind != OBSERVED for reason in support)):
+            text = f"The model finds no better {self._unit} to follow the earlier one"
+            text += ", but no word or name stands out as the cause." if self._book_signals else "."
+            support.insert(0, Reason("fit", text))
+        return [*support, *contrary]
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        return self._weighed.evidence.take(range(len(self._texts)))
+
+    @cached_property
+    def _sources(self) -> Sources:
+        return sources_of(self._model, self._unit, len(self._texts))
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        book = self._sources.book
+        return Vocabulary(self._texts, book.lexicon if book else read_lexicon(SHIPPED / "book"))
+
+    @cached_property
+    def _book_signals(self) -> list[Entrances | Carried | Breaks]:
+        if not self._sources.book:
+            return []
+        vocabulary, readers = self._vocabulary, self._sources.book.readers
+        return [
+            Entrances(vocabulary, readers, self._unit),
+            Carried(vocabulary, self._unit),
+            Breaks(vocabulary, readers, self._unit),
+        ]
+
+    @cached_property
+    def _occluder(self) -> Occluder | None:
+        passage = self._sources.passage
+        return passage and Occluder(passage, self._texts, self._evidence, self._unit)
+
+    @cached_property
+    def _verdicts(self) -> Verdicts:
+        return Verdicts(self._evidence, self._unit)
+
+    @cached_property
+    def _pages(self) -> Pages | None:
+        pieces = self._weighed.pieces
+        if self._unit != "page" or all(map(is_blank, pieces)):
+            return None
+        return Pages(pieces, self._weighed.evidence)
+
+    @cached_property
+    def _people(self) -> list[Person]:
+        pieces = [self._canonical[index] for index in range(len(self._canonical))]
+        return [
+            Person(name, [counts[piece] if piece < len(counts) else 0 for piece in pieces])
+            for name, counts in (find_people(self._vocabulary) if self._texts else [])
+        ]
+
+
+def check_pair(a: object, b: object, count: int) -> None:
+    for index in (a, b):
+        if (
+            not isinstance(index, Integral)
+            or isinstance(index, bool)
+            or int(index) not in range(count)
+        ):
+            raise UnshuffleError(
+                f"{index!r} is not the index of a piece. With {counted(count, 'piece')}, "
+                f"give a whole number that is at least 0 and under {count}."
+            )
+    if a == b:
+        raise UnshuffleError(f"Both indices are {a}. Name two different pieces.")

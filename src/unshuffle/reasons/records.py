@@ -1,0 +1,47 @@
+"""What reasoning gives back. `dataclasses.asdict` makes each of them fit for JSON."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from unshuffle.wording import harmless
+
+# The kinds of reason that do not speak for a join.
+AGAINST, THIN, OBSERVED = "against", "thin", "observed"
+
+
+@dataclass(frozen=True)
+class Reason:
+    kind: str
+    text: str  # plain sentences, which call the two pieces "the earlier" and "the later"
+    words: list[str] = field(default_factory=list)  # words or phrases worth highlighting
+
+
+@dataclass(frozen=True)
+class Shade:
+    text: str
+    weight: float  # from 0 to 1: how much the pair loses without these words
+
+
+@dataclass(frozen=True)
+class Reasons:
+    """The case for and against one piece's following another."""
+
+    reasons: list[Reason]  # strongest first
+    # Empty, or one list for each piece, whose texts add up to the piece as the model saw it.
+    shading: list[list[Shade]] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return "\n".join(harmless(reason.text) for reason in self.reasons)
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    counts: list[int]  # of mentions, in each piece as they were given
+
+
+class Finding(NamedTuple):
+    """A reason, before it is ranked among the others."""
+
+    strength: float  # roughly, in standard deviations above what a rival pair would show
+    reason: Reason

@@ -1,0 +1,121 @@
+"""Which words a pair's score rests on, found by leaving them out and asking the model again."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from unshuffle.evidence import Evidence
+from unshuffle.models.passage.inputs import unread_span
+from unshuffle.models.passage.model import PassageModel
+from unshuffle.reasons.phrasing import WORD
+from unshuffle.reasons.records import Shade
+from unshuffle.reasons.verdict import pair_score
+from unshuffle.units import Unit
+
+_LONGEST = 120  # words; longer pieces are not shaded
+# A piece is left out in phrases, and those that mattered most again in parts: 14 runs at most.
+_PHRASES, _REFINED, _PARTS = 6, 2, 4
+_WHOLE_SET = 200  # words; a larger set is cut down to the pair and its nearest rivals
+_RIVALS = 2
+_FULL_SHADE = 0.15  # nats; if no word costs this much, none is drawn at full strength
+_CACHED_RUNS = 1024
+
+
+class Weighted(NamedTuple):
+    """A word of a piece, and what the pair's score loses without it."""
+
+    start: int
+    end: int
+    loss: float
+
+
+class Occluder:
+    def __init__(self, model: PassageModel, texts: Sequence[str], evidence: Evidence, unit: Unit):
+        self._model, self._texts, self._evidence, self._unit = model, texts, evidence, unit
+        self._is_small = sum(len(text.split()) for text in texts) <= _WHOLE_SET
+        # A run answers for every pair, so a small set's runs serve both of a piece's joins.
+        self._weigh = lru_cache(_CACHED_RUNS)(lambda shown: model.evidence(shown, unit))
+
+    def can_shade(self, a: int, b: int) -> bool:
+        return all(len(self._texts[piece].split(" ", _LONGEST)) <= _LONGEST for piece in (a, b))
+
+    def losses(self, a: int, b: int) -> list[list[Weighted]]:
+        company = self._company(a, b)
+        return [self._piece_losses(piece, (a, b), company) for piece in (a, b)]
+
+    def _company(self, a: int, b: int) -> list[int]:
+        pieces = range(len(self._texts))
+        if self._is_small:
+            return list(pieces)
+        rivalry = np.maximum(self._evidence.next[a], self._evidence.next[:, b])
+        rivals = sorted(set(pieces) - {a, b}, key=lambda piece: (-rivalry[piece], piece))
+        return sorted([a, b, *rivals[:_RIVALS]])
+
+    def _piece_losses(
+        self, piece: int, pair: tuple[int, int], company: list[int]
+    ) -> list[Weighted]:
+        start, end = self._unread(piece)
+        words = [w for w in WORD.finditer(self._texts[piece]) if w.start() < start or w.end() > end]
+        shown = {each: self._as_read(each) for each in company}
+        a, b = map(company.index, pair)
+        whole = pair_score(self._weigh(tuple(shown.values())), a, b)
+
+        def loss(run: np.ndarray) -> float:
+            rest = self._as_read(piece, [words[index] for index in run])
+            if not rest:
+                return 0.0
+            return max(
+                whole - pair_score(self._weigh(tuple({**shown, piece: rest}.values())), a, b), 0
+            )
+
+        losses = np.zeros(len(words))
+        fits = len(words) <= _PHRASES + _REFINED * _PARTS
+        phrases = _parts(np.arange(len(words)), len(words) if fits else _PHRASES)
+        costs = [loss(phrase) for phrase in phrases]
+        for rank, index in enumerate(np.argsort(costs, kind="stable")[::-1]):
+            parts = _parts(phrases[index], _PARTS) if rank < _REFINED else [phrases[index]]
+            shares = np.array([loss(part) for part in parts]) + 1e-3
+            for part, share in zip(parts, shares / shares.sum(), strict=True):
+                losses[part] = costs[index] * share / len(part)
+        return [
+            Weighted(*word.span(), float(cost)) for word, cost in zip(words, losses, strict=True)
+        ]
+
+    def _unread(self, piece: int) -> tuple[int, int]:
+        return unread_span(self._model.tokenizer, self._texts[piece], len(self._texts))
+
+    def _as_read(self, piece: int, without: Sequence[re.Match[str]] = ()) -> str:
+        """In a smaller company the encoder would have room for words that it never read."""
+        text = self._texts[piece]
+        cuts = [word.span() for word in without] + ([] if self._is_small else [self._unread(piece)])
+        for start, end in cuts:
+            text = text[:start] + " " * (end - start) + text[end:]
+        return " ".join(text.split())
+
+
+def _parts(run: np.ndarray, most: int) -> list[np.ndarray]:
+    return np.array_split(run, min(most, len(run))) if len(run) else []
+
+
+def shades(texts: Sequence[str], losses: Sequence[Sequence[Weighted]]) -> list[list[Shade]]:
+    """The two pieces, whole, with the costliest word of either at weight 1."""
+    full = max([_FULL_SHADE, *(word.loss for words in losses for word in words)])
+    return [_shaded(text, words, full) for text, words in zip(texts, losses, strict=True)]
+
+
+def _shaded(text: str, words: Sequence[Weighted], full: float) -> list[Shade]:
+    runs: list[Shade] = []
+    done = 0
+    for start, end, loss in words:
+        weight = round(loss / full, 2)
+        if not weight:
+            continue
+        if runs and runs[-1].weight == weight and text[done:start] == " ":
+            runs[-1] = Shade(runs[-1].text + text[done:end], weight)
+        else:
+            runs += [Shade(text[done:start], 0.0), Shade(text[start:end], weight)]
+        done = end
+    return [run for run in (*runs, Shade(text[done:], 0.0)) if run.text]

@@ -1,0 +1,89 @@
+"""The words of a set of pieces, counted as the whole-book model counts them."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unshuffle.models.book.census import FUNCTION_WORDS, take_census
+from unshuffle.models.book.words import LOWER, Lexicon, read_words, token_spans
+
+_SHORT_TITLES = ("mr", "mrs", "ms", "dr", "st", "mme", "mlle", "prof", "capt", "col", "rev")
+TITLES = frozenset(
+    {*_SHORT_TITLES, "miss", "sir", "lady", "lord", "madame", "monsieur", "master", "aunt", "uncle"}
+    | {"captain", "colonel", "major", "general", "doctor", "professor", "father", "judge"}
+    | {"king", "queen", "prince", "princess", "count", "countess", "inspector", "squire"}
+)
+
+
+class Vocabulary:
+    def __init__(self, texts: Sequence[str], lexicon: Lexicon) -> None:
+        self.texts = texts
+        self.census = take_census(read_words(texts), lexicon)
+        self.words = self.census.words
+        self._spans: dict[int, NDArray[np.int32]] = {}
+
+    @cached_property
+    def is_telling(self) -> NDArray[np.bool_]:
+        """For each spelling, whether a reader would take it for a word that says something."""
+        is_word = [len(s) > 2 and s[0].isalpha() and "'" not in s for s in self.spellings]
+        telling = np.array(is_word, dtype=bool) & (self.census.numbers > FUNCTION_WORDS)
+        return np.asarray(telling | self.is_proper)
+
+    @cached_property
+    def is_proper(self) -> NDArray[np.bool_]:
+        """The model's names, less titles and the words that only ever open a sentence."""
+        keys = self.words.keys
+        leads_on = np.array([s[0].isalpha() or s == "," for s in self.spellings], dtype=bool)
+        inside = leads_on[keys[:-1]]
+        inside[1:] |= self.among(_SHORT_TITLES)[keys[:-2]]
+        inside &= (self.words.cases[1:] != LOWER) & (np.diff(self.census.owners) == 0)
+        is_odd = [len(s) < 2 or s in TITLES or s.startswith("i'") for s in self.spellings]
+        is_seen_inside = np.bincount(keys[1:][inside], minlength=len(is_odd)) > 0
+        return np.asarray(self.census.is_name & is_seen_inside & ~np.array(is_odd, dtype=bool))
+
+    @property
+    def spellings(self) -> Sequence[str]:
+        return self.words.spellings
+
+    def among(self, spellings: Sequence[str] | frozenset[str]) -> NDArray[np.bool_]:
+        return np.array([spelling in spellings for spelling in self.spellings], dtype=bool)
+
+    def tokens(self, piece: int) -> slice:
+        return slice(int(self.words.bounds[piece]), int(self.words.bounds[piece + 1]))
+
+    def word_before(self, token: int) -> int | None:
+        """The token before this one in its piece, stepping over the stop in "Mrs. Gray"."""
+        start = self.tokens(self.census.owners[token]).start
+        if token - 2 >= start and self.spelling(token - 1) == ".":
+            return token - 2 if self.spelling(token - 2) in _SHORT_TITLES else token - 1
+        return token - 1 if token > start else None
+
+    def spelling(self, token: int | None) -> str:
+        return "" if token is None else self.spellings[self.words.keys[token]]
+
+    def written(self, first: int, last: int, reach: int = 0) -> str:
+        """These tokens as their piece has them, with up to `reach` more on either side."""
+        piece = int(self.census.owners[last])
+        if piece not in self._spans:
+            self._spans[piece] = np.array(token_spans(self.texts[piece]), dtype=np.int32)
+        spans, start = self._spans[piece], self.tokens(piece).start
+        kept = spans[max(first - start - reach, 0) : last - start + reach + 1]
+        return self.texts[piece][kept[0, 0] : kept[-1, 1]]
+
+    def form(self, key: int, piece: int) -> str:
+        """A spelling as it is shown: a name as this piece writes it, and any other word small."""
+        if not self.census.is_name[key]:
+            return self.spellings[key]
+        tokens = self.tokens(piece)
+        token = tokens.start + int(np.argmax(self.words.keys[tokens] == key))
+        return self.written(token, token)
+
+    def rare_in_both(self, a: int, b: int, most: int) -> list[str]:
+        """The telling words that two pieces share and few others have, the rarest first."""
+        census = self.census
+        keys = np.intersect1d(self.words.keys[self.tokens(a)], self.words.keys[self.tokens(b)])
+        keys = keys[self.is_telling[keys] & (census.holders[keys] <= max(3, len(census) // 10))]
+        ranked = keys[np.lexsort((-census.numbers[keys], census.holders[keys]))]
+        return [self.form(key, a) for key in ranked[:most].tolist()]
