@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
         f"Kendall's tau is {scores['tau']:.2f}, where 1 is the true order and 0 is chance.\n\n"
         "To try a book of your own:\n"
         "  unshuffle shuffle book.txt -o mixed/\n"
-        "  unshuffle order mixed/ -o restored.txt"
+        "  unshuffle order mixed/ -o restored.txt --report report.html"
     )
     return 0
 

@@ -5,6 +5,7 @@ import json
 import sys
 import warnings
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 from unshuffle.cli.constraint_flags import (
@@ -23,6 +24,7 @@ from unshuffle.cli.many.lines import RowFile, sort_inputs
 from unshuffle.cli.outputs import print_document
 from unshuffle.errors import UnshuffleError, UnshuffleWarning
 from unshuffle.formats.document import Document, Source
+from unshuffle.formats.files import STANDARD_INPUT
 from unshuffle.formats.reading import read
 from unshuffle.formats.writing import (
     check_destination,
@@ -30,6 +32,7 @@ from unshuffle.formats.writing import (
     content_for,
     is_own_kind,
     write,
+    write_whole,
 )
 from unshuffle.ordering.arranging import arrange
 from unshuffle.ordering.checks import checked_texts
@@ -55,6 +58,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_force_argument(parser)
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
     parser.add_argument(
+        "--reasons",
+        action="store_true",
+        help="print the reasons for each join instead of the text, or add them to --json",
+    )
+    parser.add_argument(
+        "--report",
+        type=Path,
+        metavar="FILE.html",
+        help="write a page that shows the order, its confidence and its reasons",
+    )
+    parser.add_argument(
         "--many", action="store_true", help="read JSON Lines, and order each row as its own text"
     )
     parser.add_argument("--model", type=Path, metavar="DIR", help="use the model in this folder")
@@ -73,6 +87,8 @@ def run(args: argparse.Namespace) -> int:
         raise UnshuffleError(f"{args.model} is not a folder. --model takes a model's folder.")
     if output:
         check_destination(output, inputs=paths, force=args.force)
+    if args.report:
+        _check_report(args.report, output, paths, args.force)
 
     sources, row_files = sort_inputs(paths, args.column, is_many=args.many)
     if row_files:
@@ -81,10 +97,30 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _check_report(report: Path, output: Path | None, inputs: Sequence[Path], force: bool) -> None:
+    # In `--report a.txt b.txt`, the first was meant as an input.
+    if report.suffix.lower() not in (".html", ".htm"):
+        raise UnshuffleError(f"The report is a web page, so name it to end in .html, not {report}.")
+    check_destination(report, inputs=inputs, force=force)
+    check_replaceable(report, b"")
+    if output:
+        page, text = report.resolve(), output.resolve()
+        if page.is_relative_to(text) or text.is_relative_to(page):
+            raise UnshuffleError(
+                f"The report {report} and the output {output} would be in each other's way. "
+                "Name another place for one of them."
+            )
+
+
 def _order_rows(args: argparse.Namespace, files: Sequence[RowFile], output: Path | None) -> int:
     if has_constraints(args):
         raise UnshuffleError(
             f"Constraints name the pieces of one text, and {files[0].name} holds a text on each "
+            "line. Leave them out, or give that text as a file of its own."
+        )
+    if args.reasons or args.report:
+        raise UnshuffleError(
+            f"--reasons and --report are for one text, and {files[0].name} holds a text on each "
             "line. Leave them out, or give that text as a file of its own."
         )
     from unshuffle.cli.many.running import order_rows
@@ -106,13 +142,32 @@ def _order_document(
     if len(texts) == 1:
         _warn_of_one_piece(document, sources[0])
 
-    result = arrange(weigh(texts, document.unit, args.model), constraints, args.seed)
+    weighed = weigh(texts, document.unit, args.model)
+    result = arrange(weighed, constraints, args.seed)
 
     names = piece_names(document.pieces)
     if output:
         write(document, result.order, output, inputs=sources, force=args.force)
+    record = as_record(result, document.pieces)
+    if args.reasons or args.report:
+        # Imported only now, as most runs need none of it.
+        from unshuffle.present.account import account_for
+        from unshuffle.present.annotated import annotated
+        from unshuffle.present.report.page import render_report
+        from unshuffle.reasons import Reasoner
+
+        reasoner = Reasoner(weighed, args.model)
+        account = account_for(result, weighed, document.pieces, reasoner, constraints)
+        if args.report:
+            page = render_report(account, [_name_of(source) for source in sources])
+            write_whole(args.report, page.encode(), inputs=sources, force=args.force)
+        if args.reasons:
+            record["reasons"] = [asdict(reasons) for reasons in account.reasons]
+
     if args.json:
-        print(json.dumps(as_record(result, document.pieces)))
+        print(json.dumps(record))
+    elif args.reasons:
+        print(annotated(account))
     elif _is_puzzle(document, names):
         print(puzzle_answer(result, names))
     elif not output:
@@ -122,8 +177,13 @@ def _order_document(
     # The summary comes last, where a long text cannot scroll it out of sight.
     sys.stdout.flush()
     print(summary(result, names, is_guessed=is_unit_guessed(args, document)), file=sys.stderr)
-    if output:
-        print(harmless(f"Wrote {output}"), file=sys.stderr)
+    for path in filter(None, (output, args.report)):
+        print(harmless(f"Wrote {path}"), file=sys.stderr)
+
+
+def _name_of(source: Path | Source) -> str:
+    """Without its folders, since a report may be passed on."""
+    return "standard input" if source == STANDARD_INPUT else source.name or str(source)
 
 
 def _is_puzzle(document: Document, names: list[str]) -> bool:

@@ -1,9 +1,19 @@
 """What ordering gives back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from unshuffle.units import Unit
 from unshuffle.wording import counted, harmless, one_line, percent
+
+SURE = 0.9  # the chance from which a join is shown as sure
+
+
+def sure_runs(joins: Sequence[float], sure: float = SURE) -> list[range]:
+    """The positions of an ordering that has these joins, parted at the doubtful ones."""
+    cuts = [place for place, chance in enumerate(joins, 1) if chance < sure]
+    return [range(*ends) for ends in pairwise([0, *cuts, len(joins) + 1])]
 
 
 @dataclass(frozen=True)
@@ -18,6 +28,15 @@ class Ordering:
     score: float = field(repr=False)  # a log-weight: between orders, a difference is the log odds
     alternatives: list["Ordering"] = field(default_factory=list, repr=False)  # best first
     notes: list[str] = field(default_factory=list)  # for people, so they count from 1
+
+    def runs(self, sure: float = SURE) -> list[range]:
+        """The positions, parted at each join whose chance is under `sure`."""
+        return sure_runs(self.joins, sure) if self.order else []
+
+    def _repr_html_(self) -> str:
+        from unshuffle.present.notebook import as_html
+
+        return as_html(self)
 
     def __str__(self) -> str:
         width = len(str(len(self.order)))

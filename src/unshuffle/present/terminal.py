@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from unshuffle.ordering.language import NOT_ENGLISH
+from unshuffle.ordering.result import SURE as SURE
 from unshuffle.ordering.result import Ordering
+from unshuffle.ordering.result import sure_runs as sure_runs
 from unshuffle.pieces import Piece
+from unshuffle.present.confidence import most_doubtful
 from unshuffle.wording import counted, counted_pieces, harmless, one_line, percent
-
-SURE = 0.9
 
 _WIDTH = 100
 _MOST_RUNS = 12
@@ -23,12 +23,6 @@ def piece_names(pieces: Sequence[Piece]) -> list[str]:
     if all(labels) and len(set(labels)) == len(labels):
         return labels
     return [f"piece {number}" for number in range(1, len(pieces) + 1)]
-
-
-def sure_runs(joins: Sequence[float]) -> list[range]:
-    """The positions of an ordering that has these joins, parted at the doubtful ones."""
-    cuts = [place for place, chance in enumerate(joins, 1) if chance < SURE]
-    return [range(*ends) for ends in pairwise([0, *cuts, len(joins) + 1])]
 
 
 def summary(result: Ordering, names: Sequence[str], *, is_guessed: bool) -> str:
@@ -57,7 +51,7 @@ def _run_lines(result: Ordering, placed: Sequence[str]) -> Iterator[str]:
     if len(runs) > _MOST_RUNS:
         more = counted(len(runs) - _MOST_RUNS, "more run")
         yield f"{'...':>{margin}}  and {more}; --json gives every join. The most doubtful:"
-        for join in sorted(range(len(result.joins)), key=result.joins.__getitem__)[:_MOST_DOUBTS]:
+        for join in most_doubtful(result, _MOST_DOUBTS):
             chance = percent(result.joins[join])
             yield f"{'?':>{margin}}  {chance} that {placed[join + 1]} follows {placed[join]}"
 

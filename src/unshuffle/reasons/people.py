@@ -10,13 +10,13 @@ from unshuffle.models.book.words import LOWER
 from unshuffle.reasons.vocabulary import TITLES, Vocabulary
 
 _MOST_PEOPLE = 20
-_SPEAKS = frozenset(
-    {"said", "says", "asked", "replied", "answered", "cried", "exclaimed", "whispered", "thought"}
-    | {"told", "wrote", "looked", "laughed", "smiled", "knew", "felt", "saw", "went", "took"}
-)
-_BEFORE_A_PERSON = _SPEAKS | {"named", "dear", "poor"}
-_AFTER_A_PERSON = _SPEAKS | {"'s", "who", "had", "herself", "himself"}
+_SPEAKS = frozenset({"said", "says", "asked", "replied", "answered", "cried", "exclaimed"})
+_ACTS = _SPEAKS | {"thought", "told", "wrote", "looked", "laughed", "smiled", "knew", "felt", "saw"}
+_BEFORE_A_PERSON = _ACTS | {"named", "dear", "poor"}
+_AFTER_A_PERSON = _ACTS | {"went", "took", "'s", "who", "had", "herself", "himself"}
+_SPEECH = 6  # speaking once outweighs this many uses as a place or a thing
 _BEFORE_A_THING = frozenset({"in", "at", "the", "a", "an", "into", "near", "on", "from"})
+_INVOKED = ("god", "heaven", "providence")
 _USUAL_TITLE = 0.75  # with this share of a surname's titles, the bare surname is the same person
 
 
@@ -32,7 +32,8 @@ def find_people(vocabulary: Vocabulary) -> list[tuple[str, list[int]]]:
     """The people mentioned most, each with a count for every piece."""
     people = []
     for mentions in _by_person(list(_mentions(vocabulary))):
-        if len(mentions) > 1 and sum(mention.personhood for mention in mentions) > 0:
+        is_person = sum(mention.personhood for mention in mentions) > 0
+        if is_person and len(mentions) > 1 and mentions[0].names[0] not in _INVOKED:
             people.append(mentions)
     people.sort(key=lambda mentions: (-len(mentions), mentions[0].title, mentions[0].names))
     return [_counted(vocabulary, mentions) for mentions in people[:_MOST_PEOPLE]]
@@ -45,20 +46,21 @@ def _mentions(vocabulary: Vocabulary) -> Iterator[_Mention]:
     for run in np.split(tokens, parted) if len(tokens) else ():
         first, last = int(run[0]), int(run[-1])
         before = vocabulary.word_before(first)
-        has_next = last + 1 < vocabulary.tokens(owners[last]).stop
-        left, right = (
-            vocabulary.spelling(before),
-            vocabulary.spelling(last + 1 if has_next else None),
-        )
+        left, right = map(vocabulary.spelling, (before, vocabulary.word_after(last)))
         names = tuple(map(vocabulary.spelling, run.tolist()))
         if before is not None and left in TITLES and words.cases[before] != LOWER:
             yield _Mention(left, names, before, last, 1)
+        elif left == "the" and before is not None and _speaks(vocabulary, before, right):
+            yield _Mention("", names, first, last, _SPEECH)  # "said the Hatter"
         elif left in _BEFORE_A_THING:
             yield _Mention("", names, first, last, -1)
         else:
-            yield _Mention(
-                "", names, first, last, left in _BEFORE_A_PERSON or right in _AFTER_A_PERSON
-            )
+            acts = left in _BEFORE_A_PERSON or right in _AFTER_A_PERSON
+            yield _Mention("", names, first, last, int(acts))
+
+
+def _speaks(vocabulary: Vocabulary, article: int, following: str) -> bool:
+    return following in _SPEAKS or vocabulary.spelling(vocabulary.word_before(article)) in _SPEAKS
 
 
 def _by_person(mentions: list[_Mention]) -> list[list[_Mention]]:

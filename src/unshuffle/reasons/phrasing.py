@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from unshuffle.wording import counted
+
 WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 _LONGEST_QUOTE = 120  # characters
 
@@ -11,7 +13,12 @@ def listed(items: Sequence[str]) -> str:
     return " and ".join([", ".join(items[:-1]), items[-1]] if len(items) > 1 else items)
 
 
+def other_pieces(count: int, unit: str) -> str:
+    return f"another {unit}" if count == 1 else counted(count, f"other {unit}")
+
+
 def quote(text: str) -> str:
+    text = text.replace("--", "—").replace('"', "'")
     return f"“{text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + '…'}”"
 
 

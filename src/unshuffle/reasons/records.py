@@ -1,7 +1,7 @@
 """What reasoning gives back. `dataclasses.asdict` makes each of them fit for JSON."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from unshuffle.wording import harmless
 
@@ -43,5 +43,11 @@ class Person:
 class Finding(NamedTuple):
     """A reason, before it is ranked among the others."""
 
-    strength: float  # roughly, in standard deviations above what a rival pair would show
+    strength: float  # how far the pair stands out from its rivals, times what the signal is worth
     reason: Reason
+
+
+def stance_of(reason: Reason) -> Literal["for", "against", "neither"]:
+    if reason.kind == AGAINST:
+        return "against"
+    return "neither" if reason.kind in (THIN, OBSERVED) else "for"

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 Table = NDArray[np.floating]
 
 _FEWEST_RIVALS = 2
+_HIGHEST = 4.0  # among hundreds of pieces, one shared word would stand out without limit
 
 
 def better_followers(table: Table, a: int, b: int) -> int:
@@ -24,4 +25,4 @@ def standing(table: Table, a: int, b: int) -> float:
         return float(np.sign(table[a, b] - table[b, a]))
     # The pair counts towards the spread, which bounds the result where its rivals all have nothing.
     spread = np.append(rivals, table[a, b]).std()
-    return float((table[a, b] - rivals.mean()) / spread) if spread else 0.0
+    return min(float((table[a, b] - rivals.mean()) / spread), _HIGHEST) if spread else 0.0

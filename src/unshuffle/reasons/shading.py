@@ -15,10 +15,10 @@ from unshuffle.reasons.records import Shade
 from unshuffle.reasons.verdict import pair_score
 from unshuffle.units import Unit
 
-_LONGEST = 120  # words; longer pieces are not shaded
+_LONGEST = 80  # words; longer pieces are not shaded
 # A piece is left out in phrases, and those that mattered most again in parts: 14 runs at most.
 _PHRASES, _REFINED, _PARTS = 6, 2, 4
-_WHOLE_SET = 200  # words; a larger set is cut down to the pair and its nearest rivals
+_WHOLE_SET = 140  # words; a larger set is cut down to the pair and its nearest rivals
 _RIVALS = 2
 _FULL_SHADE = 0.15  # nats; if no word costs this much, none is drawn at full strength
 _CACHED_RUNS = 1024
@@ -52,7 +52,9 @@ class Occluder:
             return list(pieces)
         rivalry = np.maximum(self._evidence.next[a], self._evidence.next[:, b])
         rivals = sorted(set(pieces) - {a, b}, key=lambda piece: (-rivalry[piece], piece))
-        return sorted([a, b, *rivals[:_RIVALS]])
+        company = [a, b, *rivals[:_RIVALS]]
+        is_long = sum(len(self._as_read(piece).split()) for piece in company) > _WHOLE_SET
+        return sorted(company[:3] if is_long else company)
 
     def _piece_losses(
         self, piece: int, pair: tuple[int, int], company: list[int]

@@ -5,12 +5,13 @@ import math
 import numpy as np
 
 from unshuffle.evidence import Evidence
+from unshuffle.reasons.phrasing import other_pieces
 from unshuffle.reasons.records import AGAINST, THIN, Reason
 from unshuffle.reasons.rivals import better_followers, better_leaders
 from unshuffle.stacks.odds import join_odds
 from unshuffle.units import Unit
-from unshuffle.wording import counted
 
+_MANY = 5  # better rivals
 _CLOSE = math.log(2)  # a rival at least half as likely
 
 
@@ -28,20 +29,22 @@ class Verdicts:
     def doubt(self, a: int, b: int) -> Reason | None:
         """None if the model holds `b` to be clearly the best piece to follow `a`."""
         odds, before = self._odds, self._evidence.before
-        if odds[b, a] > odds[a, b] and before[b, a] > before[a, b]:
+        leaning = before[a, b] - before[b, a]
+        lead = odds[a, b] - odds[b, a] + leaning  # over the same two the other way round
+        if lead < 0 and leaning < 0:
             return Reason(
                 AGAINST, "From the text, the model would put these two the other way round."
             )
         followers, leaders = better_followers(odds, a, b), better_leaders(odds, a, b)
         if followers or leaders:
-            others = counted(max(followers, leaders), f"other {self._unit}")
+            others = other_pieces(max(followers, leaders), self._unit)
             place = "after the earlier one" if followers >= leaders else "before the later one"
-            if odds[a, b] < 0:
+            if odds[a, b] < 0 or max(followers, leaders) >= _MANY:
                 return Reason(
                     AGAINST, f"The text is against this join: {others} would fit better {place}."
                 )
             return Reason(THIN, f"The evidence is divided: {others} would fit better {place}.")
-        if odds[a, b] - odds[b, a] < _CLOSE:
+        if lead < _CLOSE:
             return Reason(
                 THIN, "The evidence is thin: they would read about as well the other way round."
             )

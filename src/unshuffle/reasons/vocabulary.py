@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from unshuffle.models.book.census import FUNCTION_WORDS, take_census
+from unshuffle.models.book.census import take_census
 from unshuffle.models.book.words import LOWER, Lexicon, read_words, token_spans
 
+_EVERYDAY_WORDS = 1000  # the start of the lexicon
 _SHORT_TITLES = ("mr", "mrs", "ms", "dr", "st", "mme", "mlle", "prof", "capt", "col", "rev")
 TITLES = frozenset(
     {*_SHORT_TITLES, "miss", "sir", "lady", "lord", "madame", "monsieur", "master", "aunt", "uncle"}
@@ -27,8 +28,8 @@ class Vocabulary:
     @cached_property
     def is_telling(self) -> NDArray[np.bool_]:
         """For each spelling, whether a reader would take it for a word that says something."""
-        is_word = [len(s) > 2 and s[0].isalpha() and "'" not in s for s in self.spellings]
-        telling = np.array(is_word, dtype=bool) & (self.census.numbers > FUNCTION_WORDS)
+        is_word = [len(s) > 2 and s.isalpha() and s not in TITLES for s in self.spellings]
+        telling = np.array(is_word, dtype=bool) & (self.census.numbers > _EVERYDAY_WORDS)
         return np.asarray(telling | self.is_proper)
 
     @cached_property
@@ -59,6 +60,9 @@ class Vocabulary:
         if token - 2 >= start and self.spelling(token - 1) == ".":
             return token - 2 if self.spelling(token - 2) in _SHORT_TITLES else token - 1
         return token - 1 if token > start else None
+
+    def word_after(self, token: int) -> int | None:
+        return token + 1 if token + 1 < self.tokens(self.census.owners[token]).stop else None
 
     def spelling(self, token: int | None) -> str:
         return "" if token is None else self.spellings[self.words.keys[token]]

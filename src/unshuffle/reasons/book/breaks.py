@@ -3,18 +3,16 @@
 from collections.abc import Iterator
 
 from unshuffle.models.book.tables import Readers
-from unshuffle.reasons.phrasing import bare, first_words, last_words, quote
+from unshuffle.reasons.phrasing import bare, first_words, last_words, other_pieces, quote
 from unshuffle.reasons.records import AGAINST, Finding, Reason
 from unshuffle.reasons.rivals import better_followers, better_leaders, standing
 from unshuffle.reasons.vocabulary import Vocabulary
 from unshuffle.units import Unit
-from unshuffle.wording import counted
 
 _QUOTED_WORDS = 5
 _STANDS_OUT = 1.0  # standard deviations
-_MOST_BETTER = 2
 # A page mostly breaks in mid-sentence, where the reader is at its best.
-_PAGE_WEIGHT, _OTHER_WEIGHT = 2.5, 0.8
+_PAGE_WEIGHT, _OTHER_WEIGHT = 5.0, 0.8
 
 
 class Breaks:
@@ -23,6 +21,7 @@ class Breaks:
         self._scores = ends @ starts.T
         self._texts = vocabulary.texts
         self._unit = unit
+        self._most_better = max(2, len(self._texts) // 50)
 
     def findings(self, a: int, b: int) -> Iterator[Finding]:
         end = last_words(self._texts[a], _QUOTED_WORDS)
@@ -32,14 +31,12 @@ class Breaks:
         stands = standing(self._scores, a, b)
         strength = abs(stands) * (_PAGE_WEIGHT if self._unit == "page" else _OTHER_WEIGHT)
         better = better_followers(self._scores, a, b)
-        if (
-            stands >= _STANDS_OUT
-            and min(better, better_leaders(self._scores, a, b)) <= _MOST_BETTER
-        ):
+        rivals = min(better, better_leaders(self._scores, a, b))
+        if stands >= _STANDS_OUT and rivals <= self._most_better:
             rank = f"No other {self._unit} picks up from that ending as well."
             if better:
                 verb = "picks" if better == 1 else "pick"
-                rank = f"But {counted(better, f'other {self._unit}')} {verb} up from it better."
+                rank = f"But {other_pieces(better, self._unit)} {verb} up from it better."
             yield Finding(
                 strength, Reason("break", f"The wording runs on, {meeting}. {rank}", words)
             )

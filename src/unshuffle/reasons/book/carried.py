@@ -13,6 +13,8 @@ from unshuffle.reasons.vocabulary import Vocabulary
 from unshuffle.units import Unit
 
 _STANDS_OUT = 0.75  # standard deviations
+_TOPIC_WEIGHT = 0.8
+_MOST_HOLDERS = 10
 _MOST_NAMED = 5
 _LEAST_SHARE = 0.2  # of what the best word adds
 _NEAR = EDGE_WIDTHS[:3]  # tokens from the break; the widest is half a chapter
@@ -40,12 +42,14 @@ class Carried:
                 verb = "carries" if len(words) == 1 else "carry"
                 ends = f"from the end of the earlier {self._unit} to the start of the later"
                 is_long = min(run.stop - run.start for run in (earlier, later)) > _NEAR[-1]
-                text = f"{quoted(words)} {verb} over{f' {ends}' if is_long else ''}."
+                way = ends if is_long else f"from one {self._unit} to the other"
+                text = f"{quoted(words)} {verb} over {way}."
                 yield Finding(strength, Reason("carried", text, words))
 
         if (strength := standing(self._topic, a, b)) >= _STANDS_OUT:
             holders = vocabulary.census.holders
-            shares = self._shares(earlier, later) * (holders <= max(2, len(vocabulary.texts) // 4))
+            few = np.clip(len(vocabulary.texts) // 4, 2, _MOST_HOLDERS)
+            shares = self._shares(earlier, later) * (holders <= few)
             shares[named] = 0
             if rare := _best(shares):
                 words = [vocabulary.form(key, a) for key in rare]
@@ -53,7 +57,7 @@ class Carried:
                 if holders[rare].max() > 2:
                     others = f"few other {self._unit}s have"
                 text = f"Both have {quoted(words)}, which {others}."
-                yield Finding(0.7 * strength, Reason("shared", text, words))
+                yield Finding(_TOPIC_WEIGHT * strength, Reason("shared", text, words))
 
     def _shares(self, left: slice, right: slice) -> Floats:
         names, others = (bags.shares(left, right) for bags in self._bags)

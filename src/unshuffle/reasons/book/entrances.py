@@ -17,6 +17,7 @@ _ENTERS_HERE = 0.5  # the least chance, by the mention reader
 _LATER_THERE = 1.0  # in log odds
 _MOST_NAMED = 3
 _QUOTED_TOKENS = 6  # on either side of a first mention
+_CHAPTER_WEIGHT = 4.0  # entrances count for much in a whole book, and little in a few pages
 _THING_WEIGHT = 0.6
 
 
@@ -49,11 +50,14 @@ class Entrances:
             shown = [name if each.is_name else f"the {quote(name)}" for name, each in named.items()]
             best = next(iter(named.values()))
             scene = bare(self._vocabulary.written(best.first, best.last, _QUOTED_TOKENS))
+            verb = "seems" if len(named) == 1 else "seem"
+            place = "on" if self._unit == "page" else "in"
             text = (
-                f"{listed(shown)} {'seems' if len(named) == 1 else 'seem'} to be introduced in the "
-                f"{here} {self._unit} ({quote(f'…{scene}…')}), and already known in the {there}."
+                f"{listed(shown)} {verb} to be introduced {place} the {here} {self._unit} "
+                f"({quote(f'…{scene}…')}), and already known {place} the {there}."
             )
-            strength = 2 * sum(each.strength for each in named.values())
+            weight = _CHAPTER_WEIGHT if self._unit == "chapter" else 1
+            strength = weight * sum(each.strength for each in named.values())
             yield Finding(strength, Reason(kind, text[0].upper() + text[1:], list(named)))
 
     def _entrances(self, new: int, known: int) -> Iterator[_Entrance]:
@@ -76,6 +80,8 @@ class Entrances:
         vocabulary, found = self._vocabulary, self._found
         words = vocabulary.words
         last, later_last = int(found.first_tokens[here]), int(found.first_tokens[there])
+        if vocabulary.spelling(vocabulary.word_after(last)) == "-":  # the "Anglo" of "Anglo-Saxon"
+            return None
         first, later_first = last, later_last
         if found.facts[here, 1]:  # two words together
             first, later_first = (vocabulary.word_before(t) or 0 for t in (last, later_last))
