@@ -10,7 +10,7 @@ from unshuffle.segment.chapters.outline import Outline
 from unshuffle.segment.chapters.spans import chapter_spans
 from unshuffle.segment.chapters.styles import chapter_headings
 
-__all__ = ["find_chapters", "opening_headings"]
+__all__ = ["find_chapters", "numbered_chapters", "opening_headings"]
 
 
 def find_chapters(
@@ -24,6 +24,14 @@ def find_chapters(
     outline = Outline(blocks)
     cuts = chapter_headings(outline) if heading is None else _matching(outline, heading)
     return chapter_spans(outline, cuts) if cuts else []
+
+
+def numbered_chapters(blocks: Sequence[Block]) -> list[tuple[ChapterSpan, int | None]]:
+    """What `find_chapters` gives, each with the number in its heading, if there is one."""
+    outline = Outline(blocks)
+    cuts = chapter_headings(outline)
+    spans = chapter_spans(outline, cuts) if cuts else []
+    return [(span, outline.headings[cut].number) for span, cut in zip(spans, cuts, strict=True)]
 
 
 def _matching(outline: Outline, heading: re.Pattern[str]) -> list[int]:

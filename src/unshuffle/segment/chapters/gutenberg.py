@@ -38,3 +38,10 @@ def book_bounds(blocks: Sequence[Block]) -> range:
     last_start = starts[-1] if starts else -1
     stop = next((end for end in ends if end > last_start), len(blocks))
     return range(starts[0] + 1 if starts else 0, stop)
+
+
+def lacks_its_end(blocks: Sequence[Block]) -> bool:
+    """Whether a start marker has no end marker, as in a file that was cut short."""
+    bounds = book_bounds(blocks)
+    is_open = bounds.start > 0 and bounds.stop == len(blocks)
+    return is_open and bool(_START.search(blocks[bounds.start - 1].text))

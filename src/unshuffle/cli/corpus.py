@@ -1,0 +1,130 @@
+"""`unshuffle corpus`: build a data set from Project Gutenberg or arXiv."""
+
+import argparse
+import re
+import sys
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from unshuffle.corpora.arxiv import harvest
+from unshuffle.corpora.arxiv.abstract import Filters, Paper
+from unshuffle.corpora.arxiv.plan import plan_from_service, plan_from_snapshot
+from unshuffle.corpora.building.downloading import Client, Clock, is_address
+from unshuffle.corpora.building.folder import DROPPED, Tally
+from unshuffle.corpora.building.outcomes import DAMAGED
+from unshuffle.corpora.building.plan import Plan
+from unshuffle.corpora.building.running import build
+from unshuffle.corpora.gutenberg.collection import Folder, Mirror, check_mirror
+from unshuffle.corpora.gutenberg.novel import Book
+from unshuffle.corpora.gutenberg.plan import plan_novels
+from unshuffle.errors import UnshuffleError
+from unshuffle.wording import counted, harmless
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    sources = parser.add_subparsers(title="sources", metavar="gutenberg|arxiv", required=True)
+
+    summary = "English novels, cut into chapters, as DIR/novels"
+    novels = sources.add_parser("gutenberg", help=summary, description=f"{summary}.")
+    novels.set_defaults(plan=_novels)
+    add = novels.add_argument
+    add("source", metavar="SOURCE", help="a mirror's address, or the folder of a local copy")
+    _add_shared(novels)
+    add("--catalogue", type=Path, metavar="FILE", help="pg_catalog.csv (default: the source's)")
+    add(
+        "--keep-all",
+        action="store_true",
+        help="also keep books that fail only Kim and Skiena's filters, in train and long",
+    )
+    add("--delay", type=float, default=2.0, metavar="S", help="between requests (default: 2)")
+
+    summary = "abstracts of papers, as DIR/abstracts"
+    abstracts = sources.add_parser("arxiv", help=summary, description=f"The {summary}.")
+    abstracts.set_defaults(plan=_abstracts)
+    add = abstracts.add_argument
+    add("source", metavar="SOURCE", help=f"the metadata snapshot's file, or {harvest.ADDRESS}")
+    _add_shared(abstracts)
+    add(
+        "--category",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="keep only this archive (cs) or category (cs.CL); may be repeated",
+    )
+    add("--since", type=_day, metavar="DATE", help="first submitted on or after this day")
+    add("--before", type=_day, metavar="DATE", help="Chen et al. took all before 2016-05-25")
+
+
+def _add_shared(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="DIR",
+        help="the data folder; name it again to go on with a stopped run",
+    )
+    add("--limit", type=int, metavar="N", help="stop when N texts have been kept")
+    add("--force", action="store_true", help="replace a set that was built earlier")
+
+
+def _day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a day like 2016-05-25") from None
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.limit is not None and args.limit < 1:
+        raise UnshuffleError(f"--limit is {args.limit}. Give 1 or more.")
+    plan: Plan[Any] = args.plan(args)
+    tally = build(plan, args.output, limit=args.limit, force=args.force, say=_say)
+    _show(tally, plan, args.output / plan.kind, args.limit)
+    return 0
+
+
+def _novels(args: argparse.Namespace) -> Plan[Book]:
+    if not 0 <= args.delay <= 3600:
+        raise UnshuffleError(f"--delay is {args.delay}. Give 0 to 3600 seconds.")
+    collection = (
+        Mirror(args.source, Client(args.delay, Clock(), _say, check_mirror))
+        if is_address(args.source)
+        else Folder(Path(args.source))
+    )
+    return plan_novels(collection, args.catalogue, keep_all=args.keep_all)
+
+
+def _abstracts(args: argparse.Namespace) -> Plan[Paper]:
+    if args.since and args.before and args.since >= args.before:
+        raise UnshuffleError(f"No day is since {args.since} and before {args.before}. Swap them.")
+    categories = {name for given in args.category for name in re.findall(r"[^,\s]+", given)}
+    filters = Filters(tuple(sorted(categories)), args.since, args.before)
+    if is_address(args.source):
+        return plan_from_service(args.source, Client(harvest.DELAY, Clock(), _say), filters)
+    return plan_from_snapshot(Path(args.source), filters)
+
+
+def _say(message: str) -> None:
+    tqdm.write(harmless(message), file=sys.stderr)
+
+
+def _show(tally: Tally, plan: Plan[Any], folder: Path, limit: int | None) -> None:
+    for record in tally.first_damaged:
+        _say(f"unshuffle: warning: skipped {record.name}: {record.detail}")
+    if more := tally.dropped[DAMAGED] - len(tally.first_damaged):
+        _say(f"unshuffle: warning: skipped {more:,} more, which {folder / DROPPED} names")
+    if empty := [split for split in ("train", "validation", "test") if split not in tally.kept]:
+        _say(f"unshuffle: warning: no text fell into {' or '.join(empty)}; that needs more texts")
+
+    kept = sum(tally.kept.values())
+    lines = [(tally.records, "records read" + ", up to the limit" * (kept == limit))]
+    lines += [(count, f"dropped: {plan.reasons[why]}") for why, count in tally.dropped.items()]
+    lines += [(count, f"kept in {split}") for split, count in tally.kept.items()]
+    for count, label in lines:
+        print(f"{count:>{len(f'{tally.records:,}')},}  {label}")
+    _say(f"Wrote {counted(kept, 'row')} to {folder}.")

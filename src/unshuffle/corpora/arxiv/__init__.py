@@ -1,0 +1,1 @@
+"""The abstract set, from arXiv's metadata snapshot or its OAI-PMH service."""

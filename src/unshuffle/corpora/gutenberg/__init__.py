@@ -1,0 +1,1 @@
+"""The novel set, from a mirror or a local copy of Project Gutenberg."""
