@@ -89,8 +89,8 @@ def test_damaged_records_are_named_and_skipped(build, monkeypatch):
 
 
 def test_a_repeated_id_or_text_is_a_duplicate(build):
-    again = [paper(IDS[0], abstract="New. Text."), paper(IDS[0]) | {"id": IDS[1]}]
-    build(snapshot([paper(IDS[0]), *again]))
+    again = [paper(IDS[0], abstract="New. Text."), paper(IDS[1], abstract="Poincare\u0301\nsaw.")]
+    build(snapshot([paper(IDS[0], abstract="Poincaré saw."), *again]))
     assert (kept(), dropped(ABSTRACTS)) == (IDS[:1], {"duplicate": 2})
 
 

@@ -57,8 +57,9 @@ def test_fiction_is_told_by_subject(subjects, expected):
         PLAIN.decode().encode("cp1252"),
         b"Books\r\n\r\n" + PLAIN + b",,,,,,,,\r\n",
         PLAIN.replace(b",", b";").replace(b"; ", b", "),
+        PLAIN.replace(b"7,Text", b"7.0,Text").replace("é".encode(), "e\u0301".encode()),
     ],
-    ids=["plain", "gzip", "UTF-16", "Windows", "title and empty row", "semicolons"],
+    ids=["plain", "gzip", "UTF-16", "Windows", "title and empty row", "semicolons", "respelt"],
 )
 def test_a_catalogue_is_read_however_it_was_saved(data):
     assert read(data) == [Entry(7, author_in("train"), 'The "Café" A Tale', "train")]

@@ -69,6 +69,10 @@ def test_encoding_and_line_ends_change_nothing(encoding):
     assert judged(text.replace("\n", "\r\n").encode(encoding)) == judged(text)
 
 
+def test_accents_are_composed():
+    assert judged(book(1).replace("Then", "Zoe\u0308")) == judged(book(1).replace("Then", "Zoë"))
+
+
 @pytest.mark.parametrize(
     ("data", "detail"),
     [(b" \n", "is empty"), (bytes(range(256)) * 9, "binary"), (book(1)[:-400], "cut short")],

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
@@ -88,7 +89,7 @@ def _text(fields: Mapping[str, Any], field: str, *, is_needed: bool = False) -> 
     value = fields.get(field)
     if value is not None and not isinstance(value, str):
         raise ValueError(f'its "{field}" is not a string')
-    text = " ".join((value or "").split())
+    text = unicodedata.normalize("NFC", " ".join((value or "").split()))
     if is_needed and not text:
         raise ValueError(f'its "{field}" is missing or empty')
     if not text.isascii() and _SURROGATE.search(text):

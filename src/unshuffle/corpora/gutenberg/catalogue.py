@@ -98,10 +98,10 @@ def _rows(source: Source) -> Iterator[tuple[int, dict[str, str] | str]]:
             continue
         if len(cells) < needed or any(cells[len(header) :]):
             yield line, f"it does not have the header's {len(header)} cells"
-        elif not re.fullmatch(r"[0-9]{1,9}", row["text#"]):
-            yield line, f"its Text# is {row['text#'][:40]!r}, not a number"
+        elif number := re.fullmatch(r"(\d{1,9})(?:\.0)?", row["text#"]):  # as pandas may save it
+            yield line, {**row, "text#": number[1]}
         else:
-            yield line, row
+            yield line, f"its Text# is {row['text#'][:40]!r}, not plain digits"
 
 
 def _find_header(name: str, lines: Iterator[str]) -> tuple[int, str, list[str]]:

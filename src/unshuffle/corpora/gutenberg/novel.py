@@ -65,7 +65,7 @@ def _blocks(file: Source) -> Sequence[Block]:
         if not texts:
             raise UnshuffleError(f"{file.name} holds no .txt file")
         file = max(texts, key=lambda member: len(member.data))
-    blocks = lay_out(decode(file).text).blocks
+    blocks = lay_out(unicodedata.normalize("NFC", decode(file).text)).blocks
     if lacks_its_end(blocks):
         raise UnshuffleError(f"{file.name} is cut short: it has a start marker and no end marker")
     if not book_bounds(blocks):
