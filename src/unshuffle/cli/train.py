@@ -1,12 +1,12 @@
 """`unshuffle train`: build a model from a data folder."""
 
 import argparse
-import importlib.util
 import math
 import sys
 from pathlib import Path
 
 from unshuffle.errors import UnshuffleError
+from unshuffle.extras import require_extra
 from unshuffle.solve.choice import check_seed
 from unshuffle.training.run import Run
 from unshuffle.units import UNITS
@@ -74,9 +74,4 @@ def _check(args: argparse.Namespace, kind: str) -> None:
         raise UnshuffleError("The whole-book model has no encoder. Add --unit sentence.")
     if not args.data.is_dir():
         raise UnshuffleError(f"{args.data} is not a folder. Give --data a folder of data sets.")
-    for package in ("torch", "onnx", "transformers"):
-        if importlib.util.find_spec(package) is None:
-            raise UnshuffleError(
-                f"Training needs {package}, which comes with the `train` extra. "
-                "In the project's folder, run: pip install '.[train]'"
-            )
+    require_extra("torch", "onnx", "transformers")

@@ -2,13 +2,14 @@
 
 import json
 import lzma
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from unshuffle.errors import UnshuffleError
 
 Row = dict[str, Any]
+Skip = Callable[[str], None]  # is told the place of each damaged line, which is then no error
 
 
 def read_rows(path: Path) -> Iterator[Row]:
@@ -16,24 +17,34 @@ def read_rows(path: Path) -> Iterator[Row]:
 
 
 def read_split(folder: Path, split: str) -> Iterator[Row]:
-    """The rows of `train.jsonl`, `train-00.jsonl.xz` and so on, in the order of their names."""
+    for path in split_files(folder, split):
+        yield from read_rows(path)
+
+
+def split_files(folder: Path, split: str) -> list[Path]:
+    """`train.jsonl`, `train-00.jsonl.xz` and so on, in the order of their names."""
     paths = sorted([*folder.glob(f"{split}*.jsonl"), *folder.glob(f"{split}*.jsonl.xz")])
     if not paths:
         raise UnshuffleError(
             f"{folder} has no {split}*.jsonl or {split}*.jsonl.xz. "
             "Point --data at a folder laid out as docs/data.md describes."
         )
-    for path in paths:
-        yield from read_rows(path)
+    return paths
 
 
-def read_numbered_rows(path: Path) -> Iterator[tuple[int, Row]]:
+def read_numbered_rows(path: Path, skip: Skip | None = None) -> Iterator[tuple[int, Row]]:
     """Each row with the number of its line, from 1. Blank lines are passed over."""
     try:
         with lzma.open(path) if path.suffix == ".xz" else path.open("rb") as lines:
             for number, line in enumerate(lines, 1):
-                if line.strip():
+                if not line.strip():
+                    continue
+                try:
                     yield number, _parse(line, f"{path}, line {number}")
+                except UnshuffleError:
+                    if skip is None:
+                        raise
+                    skip(f"{path.name}, line {number}")
     except (lzma.LZMAError, EOFError) as error:
         raise UnshuffleError(
             f"{path} is cut short, damaged or not an xz file. Make or fetch it again."

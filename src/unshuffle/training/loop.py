@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -14,7 +15,12 @@ from tqdm import tqdm
 from unshuffle.formats.staging import staged
 
 _SECONDS_BETWEEN_CHECKPOINTS = 120
-_WARM_UP_STEPS = 100
+
+Groups = list[dict[str, Any]]
+
+
+def _adamw(groups: Groups, weight_decay: float) -> torch.optim.Optimizer:
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=weight_decay, fused=True)
 
 
 @dataclass(frozen=True)
@@ -25,10 +31,13 @@ class Schedule:
     falling_share: float = 0.4
     weight_decay: float = 0.01
     half_precision: bool = False
+    rising_steps: int = 100
+    clips_gradient: bool = True
+    optimizer: Callable[[Groups, float], torch.optim.Optimizer] = _adamw
 
     def rate_at(self, step: int) -> float:
-        rise = (step + 1) / min(_WARM_UP_STEPS, self.steps)
-        return min(rise, 1.0, (self.steps - step) / (self.falling_share * self.steps))
+        rise = (step + 1) / min(self.rising_steps, self.steps)
+        return min(rise, 1.0, (self.steps - step) / max(self.falling_share * self.steps, 1))
 
 
 def best_device() -> torch.device:
@@ -56,12 +65,8 @@ def fit(
     the same weights as an unbroken one.
     """
     device = next(network.parameters()).device
-    optimizer = torch.optim.AdamW(
-        [{"params": list(group), "lr": rate} for group, rate in rates],
-        betas=(0.9, 0.98),
-        weight_decay=schedule.weight_decay,
-        fused=True,
-    )
+    groups = [{"params": list(group), "lr": rate} for group, rate in rates]
+    optimizer = schedule.optimizer(groups, schedule.weight_decay)
     done = _restore(network, optimizer, checkpoint) if checkpoint.exists() else 0
     half = schedule.half_precision and has_bfloat16(device)
     saved_at, recent_loss = time.monotonic(), 0.0
@@ -77,7 +82,8 @@ def fit(
             loss = loss_at(step, random)
         optimizer.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
-        nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+        if schedule.clips_gradient:
+            nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
         optimizer.step()
 
         recent_loss += (loss.item() - recent_loss) / min(step - done + 1, 200)
@@ -97,15 +103,19 @@ def _save(network: nn.Module, optimizer: torch.optim.Optimizer, done: int, path:
         save_file({name: value.contiguous() for name, value in tensors.items()}, new)
 
 
+def restore_weights(network: nn.Module, checkpoint: Path) -> dict[str, Tensor]:
+    """Returns all that the checkpoint holds."""
+    tensors = load_file(checkpoint)
+    own = {key: value for key, value in tensors.items() if key.startswith("network/")}
+    network.load_state_dict({key.removeprefix("network/"): value for key, value in own.items()})
+    return tensors
+
+
 def _restore(network: nn.Module, optimizer: torch.optim.Optimizer, path: Path) -> int:
-    tensors = load_file(path)
-    weights, state = {}, optimizer.state_dict()
+    tensors, state = restore_weights(network, path), optimizer.state_dict()
     for key, value in tensors.items():
-        match key.split("/"):
-            case ["network", name]:
-                weights[name] = value
-            case ["optimizer", index, name]:
-                state["state"].setdefault(int(index), {})[name] = value
-    network.load_state_dict(weights)
+        if key.startswith("optimizer/"):
+            _, index, name = key.split("/")
+            state["state"].setdefault(int(index), {})[name] = value
     optimizer.load_state_dict(state)
     return int(tensors["done"])

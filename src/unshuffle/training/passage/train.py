@@ -8,9 +8,8 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel
 
-from unshuffle.errors import UnshuffleError
 from unshuffle.models.folder import Manifest
 from unshuffle.models.passage.inputs import Inputs, build_inputs
 from unshuffle.models.passage.model import NETWORK, TOKENIZER
@@ -21,6 +20,7 @@ from unshuffle.training.loop import Schedule, best_device, fit
 from unshuffle.training.pair_network import ordering_loss
 from unshuffle.training.passage.examples import Batch, plan_batches, read_sources
 from unshuffle.training.passage.network import PassageNetwork
+from unshuffle.training.pretrained import load_pretrained
 from unshuffle.training.run import Run
 from unshuffle.units import Unit
 
@@ -53,16 +53,7 @@ def write_model(network: PassageNetwork, tokenizer: Tokenizer, folder: Path) -> 
 
 
 def load_encoder(name: str) -> tuple[PassageNetwork, Tokenizer]:
-    try:
-        encoder = AutoModel.from_pretrained(name, use_safetensors=True)
-        tokenizer: Tokenizer = AutoTokenizer.from_pretrained(name).backend_tokenizer
-    except (OSError, ValueError) as error:
-        raise UnshuffleError(
-            f"Cannot load the encoder {name!r}: {str(error).splitlines()[0]} "
-            "Give --encoder a Hugging Face model name, or a folder that holds one."
-        ) from error
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
+    encoder, tokenizer = load_pretrained(AutoModel, name, "--encoder")
     return PassageNetwork(encoder), tokenizer
 
 

@@ -1,0 +1,60 @@
+"""`unshuffle reproduce`: train a published method, and rerun its paper's experiments."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from unshuffle.errors import UnshuffleError
+from unshuffle.extras import require_extra
+from unshuffle.solve.choice import check_seed
+from unshuffle.training.run import Run
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paper", choices=["chen2016", "kim2022"], help="on sentences, and on chapters")
+    add(
+        "--size",
+        choices=["smoke", "cpu", "paper"],
+        default="smoke",
+        help="smoke: a minute or two (the default); cpu: about an hour on two cores; "
+        "paper: the published settings, for a GPU",
+    )
+    add("--data", type=Path, required=True, metavar="DIR", help="a folder of data sets")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="DIR",
+        help="the folder for the report and the models; name it again to go on with a stopped run",
+    )
+    add("--seed", type=int, default=0, metavar="N", help="default: 0")
+    kim = parser.add_argument_group("kim2022 only").add_argument
+    kim(
+        "--encoder",
+        action="append",
+        metavar="NAME",
+        help="a Hugging Face encoder or GPT-2, by name or folder, in place of the size's own; "
+        "repeat it to compare several, of which the first orders the books",
+    )
+    kim("--ner", metavar="NAME", help="the Hugging Face model that finds people")
+
+
+def run(args: argparse.Namespace) -> int:
+    check_seed(args.seed)
+    if args.paper == "chen2016" and (args.encoder or args.ner):
+        raise UnshuffleError("chen2016 uses no pretrained model. Leave out --encoder and --ner.")
+    require_extra("torch", "onnx", "transformers", "matplotlib", "simplemma")
+    own = Run(args.data, args.output, seed=args.seed)
+    if args.paper == "chen2016":
+        from unshuffle.papers.chen2016 import reproduce as chen
+
+        report = chen.reproduce(own, args.size)
+    else:
+        from unshuffle.papers.kim2022 import reproduce as kim
+
+        report = kim.reproduce(own, args.size, args.encoder, args.ner)
+    print(report.read_text(encoding="utf-8"), end="")
+    print(f"Wrote {report}. Use a folder in {args.output / 'models'} as --model.", file=sys.stderr)
+    return 0

@@ -1,0 +1,1 @@
+"""Kim and Skiena's pipeline, as `unshuffle reproduce kim2022` leaves it on disk."""

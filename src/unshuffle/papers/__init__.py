@@ -1,0 +1,1 @@
+"""Two published methods, and their experiments, on the parts of this package. Needs torch."""

@@ -1,0 +1,1 @@
+"""Chen, Qiu and Huang (2016), "Neural Sentence Ordering"."""

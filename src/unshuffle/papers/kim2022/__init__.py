@@ -1,0 +1,1 @@
+"""Kim and Skiena (2022), "Chapter Ordering in Novels"."""
