@@ -1,6 +1,6 @@
 """Whether reasons are faithful: does a pair lose more without the named words than without others?
 
-    python benchmarks/reasons.py DATA chapter|page|sentence [--split test] [--texts N]
+    python benchmarks/reasons.py DATA chapter|page|sentence [--split test] [--texts N] [--kind K]
 
 For pairs of true neighbours, it deletes what a reason names from both pieces, runs the whole model
 again, and sets the fall in the pair's score beside the fall from deleting comparable words.
@@ -26,10 +26,11 @@ SETS = {"chapter": "novels", "page": "novels", "sentence": "abstracts"}
 KINDS = {
     "chapter": ("introduced", "carried", "shared", "break"),
     "page": ("introduced", "carried", "shared", "break"),
-    "sentence": ("words",),
+    "sentence": ("words", "shared"),
 }
 # A book's run of the model is dear, so it serves several pairs, with whole pieces between them.
 APART = 4
+EDGE_WORDS = 40  # about what the break reader reads
 INTERVAL = "{value:.2f} ({low:.2f} to {high:.2f})"
 LETTERS = re.compile(r"[^\W\d_]+")
 
@@ -64,23 +65,22 @@ def shared_words(pair, named, random):
     return [[without(text, words) for text in pair] for words in (named, others)]
 
 
-def edge_words(pair, named, _random):
-    """The words quoted at the break, and as many that stand next further in."""
-    if len(named) < 2:
-        return None
-    (end, start), (m, n) = (text.split() for text in pair), (len(each.split()) for each in named)
+def edge_words(pair, named):
+    """The words quoted at the break, or else all that were read, and as many next further in."""
+    end, start = (text.split() for text in pair)
+    m, n = (len(each.split()) for each in named) if len(named) == 2 else (EDGE_WORDS, EDGE_WORDS)
     if len(end) <= 2 * m or len(start) <= 2 * n:
         return None
     cuts = [(end[:-m], start[n:]), (end[: -2 * m] + end[-m:], start[:n] + start[2 * n :])]
     return [[" ".join(words) for words in cut] for cut in cuts]
 
 
-def any_words(pair, named, random):
+def any_words(pair, named, random, flags):
     """The named phrases, and runs of as many other words, drawn from the same sentence."""
     cut, control = [], []
     for text in pair:
         words = list(re.finditer(r"\w+(?:['-]\w+)*", text))
-        found = [m for p in named for m in re.finditer(rf"(?<!\w){re.escape(p)}(?!\w)", text)]
+        found = [m for p in named for m in re.finditer(rf"\b{re.escape(p)}\b", text, flags)]
         runs = [[w for w in words if m.start() <= w.start() < m.end()] for m in found]
         chosen = {word.span() for run in runs for word in run}
         free = [word.span() for word in words if word.span() not in chosen]
@@ -103,10 +103,14 @@ def blanked(text, spans):
     return " ".join(text.split()) or "."
 
 
-DELETIONS = {"break": edge_words, "words": any_words}
+def deletions(kind, unit, pair, named, random):
+    """The pair without the named words, and without others; None if there are too few others."""
+    if unit == "sentence":
+        return any_words(pair, named, random, re.IGNORECASE if kind == "shared" else re.NOFLAG)
+    return edge_words(pair, named) if kind == "break" else shared_words(pair, named, random)
 
 
-def falls(task, unit, random, costs, entrances):
+def falls(task, unit, kinds, random, costs, entrances):
     """For each kind of reason and each pair tried: the falls without the named and other words."""
     truth = task.truth
     weighed = weigh(list(truth), unit)
@@ -125,11 +129,11 @@ def falls(task, unit, random, costs, entrances):
                 entrances.append((reason.kind == "introduced", task.line))
         costs.append(time.process_time() - started)
 
-    for kind in KINDS[unit]:
+    for kind in kinds:
         changed, pairs, free = [list(texts), list(texts)], [], 0
         for join, words in named[kind].items():
             a, b = place[join], place[join + 1]
-            cuts = DELETIONS.get(kind, shared_words)((texts[a], texts[b]), words, random)
+            cuts = deletions(kind, unit, (texts[a], texts[b]), words, random)
             if cuts and join >= free:
                 free = join + APART
                 pairs.append((a, b))
@@ -147,19 +151,21 @@ def main():
     parser.add_argument("unit", choices=SETS)
     parser.add_argument("--split", default="validation")
     parser.add_argument("--texts", type=int, default=20, help="how many to draw")
+    parser.add_argument("--kind", help="try only this kind of reason")
     args = parser.parse_args()
+    kinds = [args.kind] if args.kind else KINDS[args.unit]
 
     path = args.data / SETS[args.unit] / f"{args.split}.jsonl.xz"
     tasks = make_tasks(path, unit=args.unit, limit=20 * args.texts).tasks
     random, rows, groups, costs = Random(0), defaultdict(list), defaultdict(list), []
     entrances = []
     for task in random.sample(tasks, min(args.texts, len(tasks))):
-        for kind, (named, other) in falls(task, args.unit, random, costs, entrances):
+        for kind, (named, other) in falls(task, args.unit, kinds, random, costs, entrances):
             rows[kind].append([named, other, named - other, named > other])
             groups[kind].append(task.line)
 
     print("| reason | pairs | fall, named | fall, others | difference | named falls further |")
-    for kind in (kind for kind in KINDS[args.unit] if len(set(groups[kind])) > 1):
+    for kind in (kind for kind in kinds if len(set(groups[kind])) > 1):
         estimates = means(np.array(rows[kind], dtype=float), groups[kind])
         cells = [f"{each['value']:.2f}" for each in estimates[:2]]
         cells += [INTERVAL.format(**each) for each in estimates[2:]]

@@ -150,7 +150,7 @@ class Reasoner:
     @cached_property
     def _occluder(self) -> Occluder | None:
         passage = self._sources.passage
-        return passage and Occluder(passage, self._texts, self._evidence, self._unit)
+        return Occluder(passage, self._texts, self._evidence, self._unit) if passage else None
 
     @cached_property
     def _verdicts(self) -> Verdicts:

@@ -24,10 +24,7 @@ class Breaks:
         self._most_better = max(2, len(self._texts) // 50)
 
     def findings(self, a: int, b: int) -> Iterator[Finding]:
-        end = last_words(self._texts[a], _QUOTED_WORDS)
-        start = first_words(self._texts[b], _QUOTED_WORDS)
-        meeting = f"{quote(f'…{end}')} into {quote(f'{start}…')}"
-        words = [phrase for phrase in (bare(end), bare(start)) if phrase]
+        meeting, words = self._meeting(a, b)
         stands = standing(self._scores, a, b)
         strength = abs(stands) * (_PAGE_WEIGHT if self._unit == "page" else _OTHER_WEIGHT)
         better = better_followers(self._scores, a, b)
@@ -37,8 +34,15 @@ class Breaks:
             if better:
                 verb = "picks" if better == 1 else "pick"
                 rank = f"But {other_pieces(better, self._unit)} {verb} up from it better."
-            yield Finding(
-                strength, Reason("break", f"The wording runs on, {meeting}. {rank}", words)
-            )
+            yield Finding(strength, Reason("break", f"The wording runs on{meeting}. {rank}", words))
         elif stands <= (0 if self._unit == "page" else -_STANDS_OUT):
-            yield Finding(strength, Reason(AGAINST, f"The wording runs badly, {meeting}.", words))
+            yield Finding(strength, Reason(AGAINST, f"The wording runs badly{meeting}.", words))
+
+    def _meeting(self, a: int, b: int) -> tuple[str, list[str]]:
+        if self._unit != "page":
+            # Between two sentences the reader goes by all that it reads, not by the nearest words.
+            return f" from the close of the earlier {self._unit} into the opening of the later", []
+        end = last_words(self._texts[a], _QUOTED_WORDS)
+        start = first_words(self._texts[b], _QUOTED_WORDS)
+        words = [phrase for phrase in (bare(end), bare(start)) if phrase]
+        return f", {quote(f'…{end}')} into {quote(f'{start}…')}", words
