@@ -20,10 +20,11 @@ def load_pretrained(
         tokenizer: Tokenizer = AutoTokenizer.from_pretrained(name).backend_tokenizer
     except (OSError, ValueError) as error:
         reason = str(error).strip().partition("\n")[0]
+        folder = name.rstrip("/").rpartition("/")[2]
         raise UnshuffleError(
             f"Cannot load the model {name!r}: {reason} Check its name and the network. Or, where "
-            f"the network works, run `hf download {name} --local-dir FOLDER`, and give "
-            f"`{flag} FOLDER`."
+            f"the network works, run `hf download {name} --local-dir {folder}`, and give "
+            f"`{flag} {folder}`."
         ) from error
     tokenizer.no_padding()
     tokenizer.no_truncation()

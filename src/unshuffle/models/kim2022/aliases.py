@@ -34,8 +34,10 @@ def merge_aliases(counts: Counter[str]) -> dict[str, str]:
 
     def person(name: _Name) -> tuple[str, ...]:
         first, last = name.words[0], name.words[-1]
+        if name.title == "Mrs":
+            return name.title, last
         if len(name.words) > 1:
-            return ("Mrs", last) if name.title == "Mrs" else (first, last)
+            return first, last
         bearers = [full for full in titles if last in full]
         forms = [other for other in titled if other.words == name.words]
         if name.title:
