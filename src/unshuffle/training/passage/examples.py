@@ -25,7 +25,8 @@ def read_sources(data: Path, seed: int) -> list[Source]:
     random = np.random.default_rng(seed)
     rows = read_split(data / "abstracts", "train")
     abstracts = [split_sentences(str(row.get("abstract", ""))) for row in rows]
-    articles = [pieces_of(row, "paragraphs") for row in read_split(data / "articles", "train")]
+    rows = read_split(data / "articles", "train") if (data / "articles").exists() else iter(())
+    articles = [pieces_of(row, "paragraphs") for row in rows]
     article_sentences = [split_sentences(p) for paragraphs in articles for p in paragraphs]
     article_paragraphs = [run for paragraphs in articles for run in _runs(paragraphs, random)]
 
