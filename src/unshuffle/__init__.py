@@ -12,11 +12,15 @@ from unshuffle.pieces import Piece
 from unshuffle.version import __version__
 
 __all__ = [
+    "Check",
+    "Insertion",
     "Ordering",
     "Piece",
     "UnshuffleError",
     "UnshuffleWarning",
     "__version__",
+    "check",
+    "insert",
     "order",
     "order_many",
     "split",
@@ -26,11 +30,17 @@ if TYPE_CHECKING:
     from unshuffle.ordering.many import order_many
     from unshuffle.ordering.one import order
     from unshuffle.ordering.result import Ordering
+    from unshuffle.review.checking import Check, check
+    from unshuffle.review.inserting import Insertion, insert
     from unshuffle.splitting import split
 else:
     # Imported on first use, so that `import unshuffle` does not load even NumPy.
     _HOMES = {
+        "Check": "unshuffle.review.checking",
+        "Insertion": "unshuffle.review.inserting",
         "Ordering": "unshuffle.ordering.result",
+        "check": "unshuffle.review.checking",
+        "insert": "unshuffle.review.inserting",
         "order": "unshuffle.ordering.one",
         "order_many": "unshuffle.ordering.many",
         "split": "unshuffle.splitting",

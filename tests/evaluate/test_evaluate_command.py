@@ -76,8 +76,8 @@ def test_a_text_that_cannot_be_ordered_is_named_by_its_line(evaluate, toy_model)
 def test_saved_predictions_score_the_same(evaluate, toy_model):
     live = evaluate("--json", "--save-predictions", "saved.jsonl")
     saved = evaluate("--json", "--predictions", "saved.jsonl")
-    for part in ("metrics", "calibration", "by_length"):
-        assert saved[part] == live[part]
+    for part in ("metrics", "calibration", "position_calibration", "by_length"):
+        assert saved[part] == live[part] is not None
     assert "|model:saved.jsonl@" in saved["signature"]
 
 

@@ -43,5 +43,9 @@ def is_unit_guessed(args: argparse.Namespace, document: Document) -> bool:
     return not (args.unit or args.heading or document.has_own_unit)
 
 
+def add_model_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", type=Path, metavar="DIR", help="use the model in this folder")
+
+
 def add_force_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="replace an earlier output")

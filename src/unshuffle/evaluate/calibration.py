@@ -1,4 +1,4 @@
-"""Whether joins are right as often as their chances say."""
+"""Whether joins, or positions, are right as often as their chances say."""
 
 from collections.abc import Sequence
 

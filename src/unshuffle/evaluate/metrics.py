@@ -41,7 +41,7 @@ def score(predicted: Pieces, truth: Pieces) -> dict[str, float]:
     unused = {piece: iter(own) for piece, own in places.items()}
     ranks = np.array([next(unused[piece]) for piece in predicted])
 
-    in_place = [ours == true for ours, true in zip(predicted, truth, strict=True)]
+    in_place = right_positions(predicted, truth)
     pairs_kept = _share_of_pairs_kept(ranks)
     neighbours_kept = _share_of_runs_kept(predicted, truth, 2)
     squared_shifts = float(np.square(ranks - np.arange(count)).sum())
@@ -64,6 +64,10 @@ def right_joins(predicted: Pieces, truth: Pieces) -> list[bool]:
     """For each pair of neighbours in `predicted`: do they follow each other in `truth`?"""
     true_joins = set(_runs(truth, 2))
     return [join in true_joins for join in _runs(predicted, 2)]
+
+
+def right_positions(predicted: Pieces, truth: Pieces) -> list[bool]:
+    return [ours == true for ours, true in zip(predicted, truth, strict=True)]
 
 
 def _share_of_pairs_kept(ranks: NDArray[np.int64]) -> float:

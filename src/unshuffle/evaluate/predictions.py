@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from unshuffle.corpora.rows import Row, read_numbered_rows
@@ -20,6 +20,7 @@ _SAME_TASKS = (
 class Prediction:
     order: Sequence[int]  # indices into the task's shuffled pieces, in reading order
     joins: Sequence[float] | None = None
+    positions: Sequence[float] | None = None
 
 
 def tasks_file(task_set: TaskSet) -> bytes:
@@ -29,7 +30,7 @@ def tasks_file(task_set: TaskSet) -> bytes:
 
 def predictions_file(task_set: TaskSet, predictions: Sequence[Prediction]) -> bytes:
     return _lines(
-        {"id": task.id, "order": prediction.order, "joins": prediction.joins}
+        {"id": task.id, **asdict(prediction)}
         for task, prediction in zip(task_set.tasks, predictions, strict=True)
     )
 
@@ -71,7 +72,7 @@ def _read_id(row: Row) -> str:
 
 def _read_prediction(row: Row, task: Task) -> Prediction:
     count = len(task.shuffled)
-    order, joins = row.get("order"), row.get("joins")
+    order = row.get("order")
     if not (
         isinstance(order, list)
         and all(type(index) is int for index in order)
@@ -80,13 +81,20 @@ def _read_prediction(row: Row, task: Task) -> Prediction:
         raise UnshuffleError(
             f'"order" is not a permutation. It must list each of 0 to {count - 1} exactly once.'
         )
-    if joins is not None and not (
-        isinstance(joins, list)
-        and len(joins) == count - 1
-        and all(type(join) in (int, float) and 0 <= join <= 1 for join in joins)
+    return Prediction(
+        order, _read_chances(row, "joins", count - 1), _read_chances(row, "positions", count)
+    )
+
+
+def _read_chances(row: Row, name: str, count: int) -> list[float] | None:
+    chances = row.get(name)
+    if chances is None or (
+        isinstance(chances, list)
+        and len(chances) == count
+        and all(type(chance) in (int, float) and 0 <= chance <= 1 for chance in chances)
     ):
-        raise UnshuffleError(f'"joins" must be {count - 1} numbers from 0 to 1, or be left out.')
-    return Prediction(order, joins)
+        return chances
+    raise UnshuffleError(f'"{name}" must be {count} numbers from 0 to 1, or be left out.')
 
 
 def _lines(rows: Iterable[Row]) -> bytes:

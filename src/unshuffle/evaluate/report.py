@@ -23,9 +23,11 @@ def report_lines(results: Results) -> list[str]:
         for name, title in METRICS.items()
     ]
     lines = [_overview(results), "", *_table(["", "mean", "95% interval", "random"], metrics)]
-    if calibration := results["calibration"]:
-        joins = [[title, *_with_interval(calibration[name])] for name, title in CALIBRATION.items()]
-        lines += ["", *_table(["confidence in joins", "value", "95% interval"], joins)]
+    calibrations = {"joins": results["calibration"], "positions": results["position_calibration"]}
+    for subject, figures in calibrations.items():
+        if figures:
+            rows = [[title, *_with_interval(figures[name])] for name, title in CALIBRATION.items()]
+            lines += ["", *_table([f"confidence in {subject}", "value", "95% interval"], rows)]
     bands = [_band_row(band) for band in results["by_length"]]
     lines += ["", *_table([f"{results['unit']}s", "texts", *_BAND_COLUMNS.values()], bands)]
     return [*lines, "", results["signature"]]

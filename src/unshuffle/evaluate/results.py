@@ -11,7 +11,7 @@ import numpy as np
 from unshuffle.evaluate.baseline import random_baseline
 from unshuffle.evaluate.calibration import calibration
 from unshuffle.evaluate.intervals import Estimate, Table, means
-from unshuffle.evaluate.metrics import METRICS, right_joins, score
+from unshuffle.evaluate.metrics import METRICS, right_joins, right_positions, score
 from unshuffle.evaluate.predictions import Prediction
 from unshuffle.evaluate.tasks import TaskSet
 from unshuffle.version import __version__
@@ -38,6 +38,7 @@ class Results(TypedDict):
     metrics: dict[str, Estimate]
     random: dict[str, float]
     calibration: dict[str, Estimate] | None
+    position_calibration: dict[str, Estimate] | None
     by_length: list[Band]
 
 
@@ -54,6 +55,7 @@ def summarise(
     lengths = [len(task.truth) for task in tasks]
     rows = [task.line for task in tasks]
     chances = [prediction.joins for prediction in predictions if prediction.joins is not None]
+    places = [each.positions for each in predictions if each.positions is not None]
     return Results(
         version=FORMAT_VERSION,
         signature=_signature(task_set, model),
@@ -67,6 +69,11 @@ def summarise(
         calibration=(
             calibration(chances, [right_joins(*pair) for pair in arranged], rows)
             if len(chances) == len(tasks)
+            else None
+        ),
+        position_calibration=(
+            calibration(places, [right_positions(*pair) for pair in arranged], rows)
+            if len(places) == len(tasks)
             else None
         ),
         by_length=_bands(table, lengths, rows),

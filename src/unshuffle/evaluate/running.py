@@ -20,7 +20,7 @@ def predict(task_set: TaskSet, model: Path | None) -> tuple[list[Prediction], fl
     predictions = []
     try:
         for result in shown:
-            predictions.append(Prediction(result.order, result.joins))
+            predictions.append(Prediction(result.order, result.joins, result.positions))
     except UnshuffleError as error:
         line = tasks[len(predictions)].line
         raise UnshuffleError(f"{task_set.path}, line {line}: {error}") from error

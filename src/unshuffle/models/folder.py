@@ -2,10 +2,12 @@
 
 import json
 import zlib
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from unshuffle.errors import UnshuffleError
+from unshuffle.models.calibration import Calibration, Calibrations, calibration_at, parse_sizes
 from unshuffle.models.scaling import Scaling
 from unshuffle.units import Unit
 
@@ -19,6 +21,7 @@ class Manifest:
     name: str
     kind: str  # which class runs it: "book" or "passage"
     scalings: dict[Unit, Scaling]  # for each unit that it orders
+    calibrations: dict[Unit, Calibrations] = field(default_factory=dict)  # for some, or none
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -35,13 +38,25 @@ def read_manifest(folder: Path) -> Manifest:
                 unit: Scaling(**{key: float(value) for key, value in values.items()})
                 for unit, values in stored["scalings"].items()
             }
-            return Manifest(str(stored["name"]), str(stored["kind"]), scalings)
+            calibrations = {
+                unit: parse_sizes(sizes) for unit, sizes in stored.get("calibrations", {}).items()
+            }
+            return Manifest(str(stored["name"]), str(stored["kind"]), scalings, calibrations)
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise damaged(path, error) from error
     raise UnshuffleError(
         f"The model in {folder} has format {stored['format']}, and this version reads up to "
         f"{FORMAT}. Upgrade unshuffle."
     )
+
+
+def read_calibration(folder: Path, unit: Unit, count: int) -> Calibration:
+    return _calibration(folder, unit, count, (folder / MANIFEST).stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=256)
+def _calibration(folder: Path, unit: Unit, count: int, _written: int) -> Calibration:
+    return calibration_at(count, read_manifest(folder).calibrations.get(unit, {}))
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from unshuffle.errors import UnshuffleError
 from unshuffle.evidence import Evidence
-from unshuffle.models.folder import MANIFEST, read_manifest
+from unshuffle.models.calibration import Calibration
+from unshuffle.models.folder import MANIFEST, read_calibration, read_manifest
 from unshuffle.models.model import MOST_PASSAGE_PIECES, Model
 from unshuffle.units import Unit
 
@@ -56,6 +57,12 @@ class _ShortPieces:
         if unit == "sentence":
             return opinion("passage")
         return _PASSAGE_WEIGHT * opinion("passage") + _BOOK_WEIGHT * opinion("book")
+
+    def calibration(self, unit: Unit, count: int) -> Calibration:
+        kind = "passage" if unit == "sentence" else "blend"
+        return read_calibration(
+            SHIPPED / ("book" if count > MOST_PASSAGE_PIECES else kind), unit, count
+        )
 
 
 def _open(folder: Path, threads: int | None) -> Model:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from unshuffle.evidence import Evidence
+from unshuffle.models.calibration import Calibration
+from unshuffle.models.folder import read_calibration
 from unshuffle.units import Unit
 
 # The list-wise model's attention needs memory for every pair of tokens.
@@ -17,3 +19,12 @@ class Model(Protocol):
 
     def evidence(self, texts: Sequence[str], unit: Unit) -> Evidence:
         """Weigh two or more cleaned, non-empty texts."""
+
+
+def calibration_of(model: Model, unit: Unit, count: int) -> Calibration:
+    """What the model itself says, or else its folder. A model need not be calibrated."""
+    if own := getattr(model, "calibration", None):
+        calibration: Calibration = own(unit, count)
+        return calibration
+    folder = getattr(model, "_folder", None)
+    return read_calibration(folder, unit, count) if folder else Calibration()

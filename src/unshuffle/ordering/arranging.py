@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-import numpy as np
-
+from unshuffle.models.calibration import Calibration, corrected
 from unshuffle.ordering.result import Ordering
 from unshuffle.ordering.weighing import Weighed
-from unshuffle.solve import Constraints, Marginals, Solution, solve
+from unshuffle.solve import ConstraintError, Constraints, Marginals, Solution, solve
+from unshuffle.solve.constraints import is_in_range
 from unshuffle.solve.feasibility import check_constraints
 
 _MOST_NAMED = 8
@@ -19,6 +19,7 @@ _MOST_NAMED = 8
 class Arranged:
     ordering: Ordering
     marginals: Marginals  # the solver's own, in the canonical order; empty pieces may be left out
+    calibration: Calibration  # whose curves turn those into the ordering's chances
 
 
 def arrange(weighed: Weighed, constraints: Constraints, seed: int = 0) -> Ordering:
@@ -27,17 +28,30 @@ def arrange(weighed: Weighed, constraints: Constraints, seed: int = 0) -> Orderi
 
 
 def arrange_from(
-    previous: Sequence[int] | None, weighed: Weighed, constraints: Constraints, seed: int
+    previous: Sequence[int] | None,
+    weighed: Weighed,
+    constraints: Constraints,
+    seed: int,
+    lean: float = 0.0,
 ) -> Arranged:
-    """`previous` is an earlier answer, which shortens the search."""
+    """`previous` is an earlier answer, which shortens the search.
+
+    `lean` runs from 0, for the model's own choice of order, to 1, for the likeliest exact order.
+    """
     count = len(weighed.pieces)
-    check_constraints(constraints, count)
+    if not is_in_range(constraints, count):
+        check_constraints(constraints, count)
     canonical = {index: piece for piece, index in enumerate(weighed.indices)}
     own = constraints.renumber(canonical)
     start = None if previous is None else [canonical[index] for index in previous]
-    solution, notes = _solved(weighed, own, [canonical[i] for i in range(count)], seed, start)
+    given = [canonical[index] for index in range(count)]
+    try:
+        solution, notes, calibration = _solved(weighed, own, given, seed, start, lean)
+    except ConstraintError as error:
+        clash = error.clash.renumber(dict(enumerate(weighed.indices)))
+        raise ConstraintError(clash, count) from None
 
-    reading = _Reading(weighed, solution.marginals, named=own.pieces())
+    reading = _Reading(weighed, solution.marginals, calibration, named=own.pieces())
     orders = [(solution.order, solution.score), *solution.alternatives]
     # Orders that only exchange copies are the same answer.
     distinct: dict[tuple[int, ...], Ordering] = {}
@@ -45,7 +59,7 @@ def arrange_from(
         distinct.setdefault(reading.wording(order), reading.ordering(order, score))
     best, *alternatives = distinct.values()
     best = replace(best, alternatives=alternatives, notes=[*weighed.notes, *notes])
-    return Arranged(best, solution.marginals)
+    return Arranged(best, solution.marginals, calibration)
 
 
 def _solved(
@@ -54,15 +68,17 @@ def _solved(
     given: Sequence[int],
     seed: int,
     start: Sequence[int] | None,
-) -> tuple[Solution, Sequence[str]]:
-    pieces = weighed.pieces
+    lean: float,
+) -> tuple[Solution, Sequence[str], Calibration]:
+    pieces, calibration = weighed.pieces, weighed.calibration
     if weighed.unit == "page":
         from unshuffle.stacks import order_stack
 
         stack = order_stack(
             pieces, weighed.evidence, given=given, constraints=constraints, seed=seed, start=start
         )
-        return stack.solution, stack.notes
+        # The calibration measures the model, and would spoil chances that come from elsewhere.
+        return stack.solution, stack.notes, calibration if stack.by_text else Calibration()
 
     named = constraints.pieces()
     empty = [
@@ -73,20 +89,28 @@ def _solved(
     # Empty pieces would only slow the solver, unless constraints count them among the positions.
     solved = len(pieces) if constraints else len(pieces) - len(empty)
     start = None if start is None else [piece for piece in start if piece < solved]
-    solution = solve(weighed.evidence.take(range(solved)), constraints, seed, start)
+    evidence = weighed.evidence.take(range(solved))
+    belief = calibration.belief(evidence)
+    if lean and belief is not evidence:
+        evidence = belief if lean == 1 else (1 - lean) * evidence + lean * belief
+    solution = solve(evidence, constraints, seed, start=start, belief=belief)
     if not empty:
-        return solution, []
+        return solution, [], calibration
     more = f" and {len(empty) - _MOST_NAMED} more" if len(empty) > _MOST_NAMED else ""
     where = "as late as the constraints allow" if constraints else "last"
-    return solution, [f"Empty, and so put {where}: {', '.join(empty[:_MOST_NAMED])}{more}."]
+    note = f"Empty, and so put {where}: {', '.join(empty[:_MOST_NAMED])}{more}."
+    return solution, [note], calibration
 
 
 class _Reading:
     """Turns the solver's orders, in canonical numbers, into orderings of the texts as given."""
 
-    def __init__(self, weighed: Weighed, marginals: Marginals, named: set[int]) -> None:
+    def __init__(
+        self, weighed: Weighed, marginals: Marginals, calibration: Calibration, named: set[int]
+    ) -> None:
         self.weighed = weighed
         self.marginals = marginals
+        self.calibration = calibration
         pieces = weighed.pieces
         # The solver shares a place's chance among identical pieces, though any of them is right.
         groups = defaultdict(list)
@@ -105,25 +129,22 @@ class _Reading:
         count = len(self.copies)
         order = self._with_copies_in_turn([*solved, *range(len(solved), count)])
         made = Counter(pairwise(self.wording(order)))
-        chances = {
-            (a, b): self._join(a, b) / times
-            for (a, b), times in made.items()
-            if max(a, b) < len(solved)
-        }
+        pairs = [pair for pair in made if max(pair) < len(solved)]
+        raw = [self._join(*pair) / made[pair] for pair in pairs]
+        chances = dict(zip(pairs, corrected(raw, self.calibration.joins), strict=True))
         joins = [
             1 / count if self.unplaced & {a, b} else chances[self.copies[a][0], self.copies[b][0]]
             for a, b in pairwise(order)
         ]
-        positions = [
-            1 / count if piece in self.unplaced else self._position(piece, place)
-            for place, piece in enumerate(order)
-        ]
+        places = [place for place, piece in enumerate(order) if piece not in self.unplaced]
+        raw = [self._position(order[place], place) for place in places]
+        placed = dict(zip(places, corrected(raw, self.calibration.positions), strict=True))
         indices = [self.weighed.indices[piece] for piece in order]
         return Ordering(
             order=indices,
             texts=[self.weighed.texts[index] for index in indices],
-            joins=[min(chance, 1.0) for chance in joins],
-            positions=[min(chance, 1.0) for chance in positions],
+            joins=joins,
+            positions=[placed.get(place, 1 / count) for place in range(count)],
             unit=self.weighed.unit,
             score=score,
         )
@@ -139,7 +160,8 @@ class _Reading:
 
     def _join(self, a: int, b: int) -> float:
         """How many times a copy of `b` is expected to follow a copy of `a`."""
-        return float(self.marginals.next[np.ix_(self.copies[a], self.copies[b])].sum())
+        following = self.marginals.next
+        return float(sum(following[i, j] for i in self.copies[a] for j in self.copies[b]))
 
     def _position(self, piece: int, place: int) -> float:
-        return float(self.marginals.position[self.copies[piece], place].sum())
+        return float(sum(self.marginals.position[copy, place] for copy in self.copies[piece]))

@@ -7,7 +7,7 @@ the pieces in a canonical order, which depends on nothing but what the pieces sa
 import hashlib
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 
@@ -18,8 +18,9 @@ from unshuffle.evidence import Evidence
 from unshuffle.formats.document import ReadOptions
 from unshuffle.formats.loose import tidy_pieces
 from unshuffle.models import loading
+from unshuffle.models.calibration import Calibration
 from unshuffle.models.cleaning import clean
-from unshuffle.models.model import Model
+from unshuffle.models.model import Model, calibration_of
 from unshuffle.ordering.checks import text_of
 from unshuffle.ordering.language import NOT_ENGLISH, looks_foreign
 from unshuffle.pieces import Piece
@@ -43,6 +44,7 @@ class Weighed:
     pieces: Sequence[Piece]  # with the text that the model saw; an empty one was not shown
     evidence: Evidence
     notes: Sequence[str]
+    calibration: Calibration = field(default_factory=Calibration)
 
 
 def weigh(
@@ -59,13 +61,16 @@ def weigh(
     pieces = [cleaned[i] for i in indices]
     shown = [piece.text for piece in pieces if piece.text]
 
-    evidence = Evidence.blank(len(shown))
+    evidence, calibration = Evidence.blank(len(shown)), Calibration()
     if len(shown) > 1:
-        evidence = _loaded(model, unit, threads).evidence(shown, unit)
+        loaded = _loaded(model, unit, threads)
+        evidence = loaded.evidence(shown, unit)
+        calibration = calibration_of(loaded, unit, len(shown))
     notes = [NOT_ENGLISH] if len(shown) > 1 and looks_foreign(shown) else []
     for note in notes:
         warnings.warn(note, UnshuffleWarning, stacklevel=3)
-    return Weighed(raw, unit, indices, pieces, _with_empty_last(evidence, len(pieces)), notes)
+    evidence = _with_empty_last(evidence, len(pieces))
+    return Weighed(raw, unit, indices, pieces, evidence, notes, calibration)
 
 
 def _bodies(texts: list[str] | list[Piece], unit: Unit | None) -> tuple[list[Piece], Unit]:

@@ -12,6 +12,8 @@ from unshuffle.solve import Constraints
 
 __all__ = ["Question", "Revision", "revise"]
 
+_FACTS_A_PIECE, _FEWEST_FACTS = 0.5, 4  # with this many, the likeliest exact order is shown
+
 
 @dataclass(frozen=True)
 class Revision:
@@ -27,10 +29,14 @@ def revise(
 ) -> Revision:
     """Pieces are numbered as they were given. Raises ConstraintError if the constraints clash.
 
-    `previous` is the order last shown, which makes the search brief. Without it, the ordering is
-    the one that `arrange` gives.
+    `previous` is the order last shown, which makes the search brief. Without it, and without
+    constraints, the ordering is the one that `arrange` gives.
     """
     if previous is not None and sorted(previous) != list(range(len(weighed.pieces))):
         raise UnshuffleError("The previous order must name each piece exactly once.")
-    arranged = arrange_from(previous, weighed, constraints, seed)
+    # The model's own order hedges, so as to be roughly right. With each fact that a person adds
+    # there is less need to, and more hope of being exactly right.
+    facts = len(constraints.describe())
+    lean = min(1.0, facts / max(_FACTS_A_PIECE * len(weighed.pieces), _FEWEST_FACTS))
+    arranged = arrange_from(previous, weighed, constraints, seed, lean)
     return Revision(arranged.ordering, best_question(weighed, constraints, arranged))

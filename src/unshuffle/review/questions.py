@@ -8,13 +8,18 @@ from typing import Literal
 
 import numpy as np
 
+from unshuffle.models.calibration import corrected
 from unshuffle.ordering.arranging import Arranged
 from unshuffle.ordering.weighing import Weighed
 from unshuffle.solve import Constraints
 from unshuffle.solve.feasibility import can_hold
+from unshuffle.stacks.copies import is_blank
 
-_OPEN = 0.1  # the least chance of either answer, for a question about any pair
-_WORTH_CHECKING = 0.005  # the least doubt about a join
+# A join is easier to judge, from the end of one piece and the start of the other. So it is asked
+# about unless its chance is further from a half, by this much, than another question's.
+_EASE_OF_A_JOIN = 0.1
+_OPEN = 0.1  # the least chance of either answer, except about a join that is shown
+_WORTH_CHECKING = 0.002  # the least doubt about a join that is shown
 
 
 @dataclass(frozen=True)
@@ -38,35 +43,57 @@ class Question:
 def best_question(
     weighed: Weighed, constraints: Constraints, arranged: Arranged
 ) -> Question | None:
-    """Every question is put so that the order shown answers yes."""
-    count = len(weighed.pieces)
-    for question in _candidates(weighed, arranged):
-        if can_hold(question.answered(constraints, yes=False), count):
+    """The nearest to an even chance. When nothing is in doubt, that is the least sure join.
+
+    So the questions go on to find the places where the model is confidently wrong.
+    """
+    numbers = _distinct(weighed)
+    order, joins = arranged.ordering.order, arranged.ordering.joins
+    shown = {
+        (a, b): Question("adjacent", a, b, chance)
+        for (a, b), chance in zip(pairwise(order), joins, strict=True)
+        if a in numbers and b in numbers and chance < 1 - _WORTH_CHECKING
+    }
+    open_ones = list(_open_questions(numbers, arranged))
+    for question in sorted([*shown.values(), *open_ones], key=_unevenness):
+        # The solver has met both answers to an open question. Of a join, it may have met only yes.
+        if question in open_ones or can_hold(question.answered(constraints, False), len(order)):
             return question
     return None
 
 
-def _candidates(weighed: Weighed, arranged: Arranged) -> Iterator[Question]:
-    order, joins = arranged.ordering.order, arranged.ordering.joins
+def _unevenness(question: Question) -> float:
+    return abs(question.chance - 0.5) + _EASE_OF_A_JOIN * (question.kind == "before")
+
+
+def _distinct(weighed: Weighed) -> dict[int, int]:
+    """The canonical numbers of the pieces that can be asked about: no blank one, and no twin."""
     copies = Counter((piece.text, piece.printed_number) for piece in weighed.pieces)
-    # Nobody can answer for an empty piece, or tell one copy from another.
-    canonical = {
-        index: number
-        for number, (index, piece) in enumerate(zip(weighed.indices, weighed.pieces, strict=True))
-        if piece.text and copies[piece.text, piece.printed_number] == 1
+    return {
+        weighed.indices[number]: number
+        for number, piece in enumerate(weighed.pieces)
+        if piece.text
+        and copies[piece.text, piece.printed_number] == 1
+        and not (weighed.unit == "page" and is_blank(piece))
     }
-    questions = [
-        Question("adjacent", a, b, chance)
-        for (a, b), chance in zip(pairwise(order), joins, strict=True)
-        if a in canonical and b in canonical and chance < 1 - _WORTH_CHECKING
-    ]
-    asked = [index for index in order if index in canonical]
-    if len(asked) > 1:
-        rows = [canonical[index] for index in asked]
-        earlier, later = np.triu_indices(len(rows), 1)
-        chances = arranged.marginals.before[np.ix_(rows, rows)][earlier, later]
-        best = np.abs(chances - 0.5).argmin()
-        if _OPEN < chances[best] < 1 - _OPEN:
-            a, b = asked[earlier[best]], asked[later[best]]
-            questions.append(Question("before", a, b, float(chances[best])))
-    return iter(sorted(questions, key=lambda question: abs(question.chance - 0.5)))
+
+
+def _open_questions(numbers: dict[int, int], arranged: Arranged) -> Iterator[Question]:
+    """The most even question of each kind, about any two pieces."""
+    pieces = [index for index in arranged.ordering.order if index in numbers]
+    if len(pieces) < 2:
+        return
+    rows = [numbers[index] for index in pieces]
+    cells = np.ix_(rows, rows)
+
+    following = arranged.marginals.next[cells]
+    a, b = np.nonzero(np.abs(following - 0.5) < 0.5 - _OPEN)
+    if len(a):
+        chances = corrected(following[a, b].tolist(), arranged.calibration.joins)
+        best = int(np.abs(np.subtract(chances, 0.5)).argmin())
+        yield Question("adjacent", pieces[a[best]], pieces[b[best]], chances[best])
+
+    ahead = np.triu(arranged.marginals.before[cells], 1)  # asked as the order has them
+    early, late = divmod(int(np.abs(ahead - 0.5).argmin()), len(pieces))
+    if _OPEN < ahead[early, late] < 1 - _OPEN:
+        yield Question("before", pieces[early], pieces[late], float(ahead[early, late]))

@@ -27,25 +27,31 @@ def solve(
     evidence: Evidence,
     constraints: Constraints = _NO_CONSTRAINTS,
     seed: int = 0,
+    *,
     start: Sequence[int] | None = None,
+    belief: Evidence | None = None,
 ) -> Solution:
     """The best order found that honours the constraints, and how sure each part of it is.
 
     The same arguments give the same solution. Raises ConstraintError if no order honours them.
     `start` is a good order, which may break a constraint or two. With it the search is brief.
+    `belief` is other evidence, from which to take the chances but not the order.
     """
     check_seed(seed)
+    is_believed = belief is None or belief is evidence
     evidence = _checked(evidence)
+    belief = evidence if belief is None or is_believed else _checked(belief)
     if len(evidence) > _SUBSET_LIMIT:
         if start is not None:
-            return _solve_again(evidence, constraints, seed, list(start))
-        return solve_by_search(evidence, constraints, seed)
+            return _solve_again(evidence, constraints, seed, list(start), belief)
+        return solve_by_search(evidence, constraints, seed, belief)
     check_constraints(constraints, len(evidence))
     if len(evidence) == 0:
         none = np.zeros((0, 0))
         return _solution(evidence, [[]], Marginals(none, none, none, exact=True), proven=True)
     subsets = Subsets(evidence, constraints)
-    return _solution(evidence, subsets.best(1 + _ALTERNATIVES), subsets.marginals(), proven=True)
+    marginals = (subsets if belief is evidence else Subsets(belief, constraints)).marginals()
+    return _solution(evidence, subsets.best(1 + _ALTERNATIVES), marginals, proven=True)
 
 
 def check_seed(seed: object) -> None:
@@ -53,7 +59,9 @@ def check_seed(seed: object) -> None:
         raise UnshuffleError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
 
 
-def solve_by_search(evidence: Evidence, constraints: Constraints, seed: int) -> Solution:
+def solve_by_search(
+    evidence: Evidence, constraints: Constraints, seed: int, belief: Evidence | None = None
+) -> Solution:
     """For three or more pieces. Where only the path counts, HiGHS proves or betters the order."""
     outline, lawful = outline_and_order(constraints, len(evidence))
     ring, rng = Ring.of(evidence, constraints), np.random.default_rng(seed)
@@ -67,17 +75,22 @@ def solve_by_search(evidence: Evidence, constraints: Constraints, seed: int) -> 
         proven = best_path(evidence, constraints, outline, best)
 
     orders = search.leaders(proven or best, 1 + _ALTERNATIVES)
+    if belief is not None and belief is not evidence:
+        ring = Ring.of(belief, constraints)
+        walk = Walk(ring, rng)
     marginals = estimate(sample(ring, walk, orders), outline)
     return _solution(evidence, orders, marginals, proven=proven is not None)
 
 
 def _solve_again(
-    evidence: Evidence, constraints: Constraints, seed: int, start: list[int]
+    evidence: Evidence, constraints: Constraints, seed: int, start: list[int], belief: Evidence
 ) -> Solution:
     """Mend `start`, and let the sampler's chains do the rest of the searching."""
     outline, lawful = outline_and_order(constraints, len(evidence))
     ring, rng = Ring.of(evidence, constraints), np.random.default_rng(seed)
     search = Search(ring, rng)
+    if belief is not evidence:
+        ring = Ring.of(belief, constraints)
     drawn = sample(ring, Walk(ring, rng), search.mend(start, lawful), brief=True)
     orders = search.leaders(search.polish(drawn[-1]), 1 + _ALTERNATIVES)
     return _solution(evidence, orders, estimate(drawn, outline), proven=False)

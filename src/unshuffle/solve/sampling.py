@@ -20,7 +20,7 @@ def sample(ring: Ring, walk: Walk, leaders: list[list[int]], *, brief: bool = Fa
     per_piece = 7 if ring.size <= FULL_SCAN_LIMIT else 25
     rounds = min(_MOST_ROUNDS, max(_FEWEST_ROUNDS, ring.size * per_piece))
     if brief:  # a step costs little more for several times the chains
-        chains, rounds = min(64, max(6, 1600 // ring.size)), min(600, max(100, 3 * ring.size))
+        chains, rounds = min(32, max(6, 1000 // ring.size)), min(600, max(75, 2 * ring.size))
     if len(ring.pinned):  # a round has a third step
         rounds //= 2
     draws = min(200, rounds // 5)

@@ -21,6 +21,24 @@ from unshuffle.stacks.runs import spread
 class OrderedStack:
     solution: Solution
     notes: tuple[str, ...]  # for people: they name pages by label, or by place in the input
+    by_text: bool = False  # neither printed numbers nor an accident did much to decide it
+
+
+@dataclass(frozen=True)
+class WeighedPages:
+    """The distinct pages that have text."""
+
+    sheets: list[list[int]]  # the pieces that are copies of each page
+    text: Evidence
+    numbers: Evidence
+
+
+def weigh_pages(pieces: Sequence[Piece], evidence: Evidence) -> WeighedPages:
+    """All that `order_stack` goes by, except how the pages came."""
+    if all(map(is_blank, pieces)):
+        return WeighedPages([], Evidence.blank(0), Evidence.blank(0))
+    stack = _Stack(pieces, evidence, range(len(pieces)), seed=0)
+    return WeighedPages(stack.sheets[: len(stack.texts)], stack.text, stack.numbering.evidence)
 
 
 def order_stack(
@@ -51,7 +69,7 @@ def order_stack(
         if accident:
             sequence = accident.order
             pages += accident_evidence([page for page in sequence if page < len(pages)])
-        return solve(spread(pages, stack.sheets, sequence), constraints, seed, start)
+        return solve(spread(pages, stack.sheets, sequence), constraints, seed, start=start)
 
     def accident_shown_by(order: Sequence[int]) -> Accident | None:
         return recognise_accident(stack.pages(given), stack.text_pages(order))
@@ -63,7 +81,9 @@ def order_stack(
     else:
         accident = accident_shown_by(start)
         solution = solved(accident)
-    return OrderedStack(solution, tuple(stack.notes(solution.order, accident)))
+    is_numbered = stack.numbering.restarts or 2 * len(stack.numbering.believed) > len(weighed)
+    notes = tuple(stack.notes(solution.order, accident))
+    return OrderedStack(solution, notes, by_text=not (accident or is_numbered))
 
 
 class _Stack:

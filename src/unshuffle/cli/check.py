@@ -1,0 +1,61 @@
+"""`unshuffle check`: list the pieces of a text that look misplaced, and where each belongs."""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from unshuffle.cli.inputs import (
+    add_input_arguments,
+    add_model_argument,
+    input_paths,
+    is_unit_guessed,
+    read_options,
+)
+from unshuffle.errors import UnshuffleError
+from unshuffle.formats.document import Document
+from unshuffle.formats.reading import read
+from unshuffle.present.records import VERSION
+from unshuffle.review.checking import Check, check
+from unshuffle.review.naming import between, described, note_lines
+from unshuffle.wording import counted_pieces, percent
+
+MISPLACED = 1  # the exit status
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_input_arguments(parser)
+    parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
+    add_model_argument(parser)
+    parser.epilog = "The exit status is 1 if anything looks misplaced, and 0 if nothing does."
+
+
+def run(args: argparse.Namespace) -> int:
+    document = read(input_paths(args), read_options(args))
+    if len(document.pieces) < 2:  # a script must not take this for a pass
+        raise UnshuffleError(
+            f"The input gave only one {document.unit}, so there is no order to check. "
+            "--unit and --heading change how a file is cut."
+        )
+    result = check(document.pieces, document.unit, model=args.model)
+    if args.json:
+        print(json.dumps({"version": VERSION, **asdict(result)}))
+    else:
+        print("\n".join(_suspect_lines(result, document)) or "Nothing looks misplaced.")
+    sys.stdout.flush()
+    count = counted_pieces(
+        len(document.pieces), result.unit, is_guessed=is_unit_guessed(args, document)
+    )
+    print("\n".join([f"Checked {count}.", *note_lines(result.notes)]), file=sys.stderr)
+    return MISPLACED if result.suspects else 0
+
+
+def _suspect_lines(result: Check, document: Document) -> Iterator[str]:
+    for suspect, chance, sureness in zip(
+        result.suspects, result.chances, result.gap_chances, strict=True
+    ):
+        others = [index for index in result.order if index != suspect]
+        where = between(document, others, result.order.index(suspect))
+        yield f"Looks misplaced ({percent(chance)}): {described(document, suspect)}"
+        yield f"  It belongs {where} ({percent(sureness)})."

@@ -1,0 +1,140 @@
+"""`unshuffle insert`: rank the gaps of an ordered text for a loose piece."""
+
+import argparse
+import json
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from unshuffle.cli.inputs import (
+    add_force_argument,
+    add_input_arguments,
+    add_model_argument,
+    input_paths,
+    is_unit_guessed,
+    read_options,
+)
+from unshuffle.errors import UnshuffleError, UnshuffleWarning
+from unshuffle.formats.conversions import CONVERTERS
+from unshuffle.formats.document import Document, ReadOptions, Source
+from unshuffle.formats.files import STANDARD_INPUT, load_file
+from unshuffle.formats.folder import read_folder
+from unshuffle.formats.kinds import inner_suffix
+from unshuffle.formats.reading import read
+from unshuffle.formats.writing import check_destination, write
+from unshuffle.present.records import VERSION
+from unshuffle.review.inserting import Insertion, insert
+from unshuffle.review.naming import between, note_lines
+from unshuffle.wording import counted_pieces, harmless, percent
+
+_MOST_SHOWN = 5
+_LEAST_SHOWN = 0.01
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "piece",
+        type=Path,
+        metavar="PIECE",
+        help="a file that holds the loose piece and nothing else, or - for standard input",
+    )
+    add_input_arguments(parser)
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="OUT", help="write the text with the piece in place"
+    )
+    add_force_argument(parser)
+    parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
+    add_model_argument(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    paths = input_paths(args)
+    if args.piece == STANDARD_INPUT and STANDARD_INPUT in paths:
+        raise UnshuffleError(
+            "The piece and the text cannot both come from standard input. Name a file for one."
+        )
+    if args.piece.is_dir():
+        raise UnshuffleError(
+            f"{args.piece} is a folder. Name the loose piece's file first, and then the text."
+        )
+    is_folder = len(paths) > 1 or paths[0].is_dir()
+    if args.output:
+        _check_output(args.output, [args.piece, *paths], args.force)
+
+    loose, options = load_file(args.piece), read_options(args)
+    # Among files of its own kind, a piece's heading or running head is easier to tell.
+    text = _read_with_files(loose, paths, options) if is_folder else read(paths, options)
+    whole = text if is_folder else _extended(text, _read_alone(loose, options, text))
+    *pieces, piece = whole.pieces
+    result = insert(piece, pieces, whole.unit, model=args.model)
+
+    if args.output:
+        order = list(range(len(pieces)))
+        order.insert(result.position, len(pieces))
+        write(whole, order, args.output, inputs=[args.piece, *paths], force=args.force)
+        if not is_folder:
+            _warn_of_losses(text, args.output)
+    if args.json:
+        print(json.dumps({"version": VERSION, **asdict(result)}))
+    else:
+        print("\n".join(_gap_lines(result, whole)))
+    sys.stdout.flush()
+    count = counted_pieces(len(pieces), result.unit, is_guessed=is_unit_guessed(args, text))
+    print("\n".join([f"Placed it among {count}.", *note_lines(result.notes)]), file=sys.stderr)
+    if args.output:
+        print(harmless(f"Wrote {args.output}"), file=sys.stderr)
+    return 0
+
+
+def _check_output(output: Path, inputs: Sequence[Path], force: bool) -> None:
+    if output == STANDARD_INPUT or (
+        inner_suffix(output.name) not in ("", ".zip", *CONVERTERS) and not output.is_dir()
+    ):
+        raise UnshuffleError(
+            f"`insert` cannot write {output}. Name the output to end in one of "
+            f"{', '.join(CONVERTERS)}, .zip, or with no extension for a folder."
+        )
+    check_destination(output, inputs=inputs, force=force)
+
+
+def _read_alone(loose: Source, options: ReadOptions, text: Document) -> Document:
+    options = ReadOptions(text.unit, options.heading)
+    alone = read_folder([loose], options, lambda source, how: read([source], how))
+    if len(alone.pieces) != 1:
+        raise UnshuffleError(f"{loose.name} holds {len(alone.pieces)} pages. Give one at a time.")
+    return alone
+
+
+def _read_with_files(loose: Source, paths: Sequence[Path], options: ReadOptions) -> Document:
+    whole = read([*paths, loose], options)
+    if any(aside.text == loose.name for aside in whole.set_aside):
+        raise UnshuffleError(
+            f"{loose.name} is not the same kind of file as the rest. Give all text, or all images."
+        )
+    _read_alone(loose, options, whole)
+    return whole
+
+
+def _extended(text: Document, alone: Document) -> Document:
+    """With one more piece. It can be converted, but is no longer any kind of file."""
+    uncut = [*text.to_convert(range(len(text.pieces))), *alone.to_convert([0])]
+    return Document([*text.pieces, *alone.pieces], text.unit, lambda _: b"", "", uncut=uncut)
+
+
+def _warn_of_losses(text: Document, output: Path) -> None:
+    if text.set_aside or text.full_text:
+        warnings.warn(
+            f"{output} holds only the {text.unit}s' text, without any notes, captions or front "
+            "and back matter. To keep everything, move the piece in by hand.",
+            UnshuffleWarning,
+            stacklevel=1,
+        )
+
+
+def _gap_lines(result: Insertion, whole: Document) -> Iterator[str]:
+    chances = result.probabilities
+    for rank, gap in enumerate(sorted(range(len(chances)), key=lambda g: -chances[g])):
+        if not rank or (rank < _MOST_SHOWN and chances[gap] >= _LEAST_SHOWN):
+            yield f"{percent(chances[gap]):>4}  {between(whole, range(len(chances) - 1), gap)}"

@@ -1,0 +1,73 @@
+"""Finding where a loose piece belongs in an ordered text."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from unshuffle.errors import UnshuffleError
+from unshuffle.ordering.checks import Texts, checked_texts, text_of
+from unshuffle.ordering.weighing import ModelChoice, Weighed, weigh
+from unshuffle.pieces import Piece
+from unshuffle.review.gaps import Fitting
+from unshuffle.units import Unit, check_unit
+
+
+@dataclass(frozen=True)
+class Insertion:
+    """Gap g is directly before `texts[g]`, as for `list.insert`; gap n is the end."""
+
+    position: int  # the likeliest gap
+    probabilities: list[float]  # for each of the n + 1 gaps; they add up to 1
+    unit: Unit
+    notes: list[str] = field(default_factory=list)  # for people, so they count from 1
+
+
+def insert(
+    piece: str | Piece, texts: Texts, unit: Unit | None = None, *, model: ModelChoice = None
+) -> Insertion:
+    """Find the gap in `texts`, whose order is taken as right, where `piece` belongs.
+
+    Args:
+        piece: the loose piece.
+        texts: strings in reading order, or the pieces that `split` gives.
+        unit: "sentence", "paragraph", "page" or "chapter"; guessed if it is not given.
+        model: the folder of a model to use instead of the shipped one.
+
+    Raises:
+        UnshuffleError: for bad input.
+    """
+    check_unit(unit)
+    if not isinstance(piece, str | Piece):
+        raise UnshuffleError(
+            f"The loose piece must be a string, not {type(piece).__name__}. "
+            "It comes first: insert(piece, texts)."
+        )
+    listed = checked_texts(texts)
+    if listed and isinstance(listed[0], Piece):
+        piece = piece if isinstance(piece, Piece) else Piece(piece)
+    else:
+        piece = text_of(piece)
+    return place(weigh(checked_texts([*listed, piece]), unit, model), len(listed))
+
+
+def place(weighed: Weighed, loose: int) -> Insertion:
+    """Place the piece with this index among the others, which are in order as they were given."""
+    fitting = Fitting.of(weighed)
+    own = next((n for n, copies in enumerate(fitting.copies) if loose in copies), None)
+    if own is None:
+        raise UnshuffleError("The loose piece has no text, so nothing shows where it belongs.")
+    notes, count = list(weighed.notes), len(weighed.texts)
+    chances = np.zeros(count + 1)  # of standing before each text, the loose one among them
+    if twins := [index for index in fitting.copies[own] if index != loose]:
+        chances[twins[-1] + 1] = 1
+        notes.append(f"The loose page is a copy of page {twins[-1] + (twins[-1] < loose)}.")
+    else:
+        order = range(len(fitting.copies))
+        scores = fitting.scores(order, np.array([own]), np.array([own + 1]))[0]
+        weights = np.exp(scores - scores.max())
+        gaps = [*(copies[0] for copies in fitting.copies), count]
+        gaps[own] = gaps[own + 1]  # empty pieces stay with the piece before them
+        np.add.at(chances, gaps, weights / weights.sum())
+    chances[loose + 1] += chances[loose]
+    chances = np.delete(chances, loose)
+    return Insertion(int(chances.argmax()), chances.tolist(), weighed.unit, notes)

@@ -1,0 +1,112 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from made_evidence import book, facts_about
+
+from unshuffle import Piece, UnshuffleError
+from unshuffle.models.calibration import Calibration
+from unshuffle.ordering.arranging import arrange
+from unshuffle.ordering.weighing import Weighed, weigh
+from unshuffle.review.correcting import Question, revise
+from unshuffle.solve import ConstraintError, Constraints
+from unshuffle.solve.feasibility import can_hold
+
+CALIBRATION = Calibration(weights=(0.3, 1.2), joins=(0.8, 0.6, 0.1))
+
+
+def made(count, seed=0, unit="chapter"):
+    """Made-up evidence, about pieces that are given in another order than the canonical one."""
+    evidence, truth = book(f"{unit}s", count, seed)
+    indices = np.random.default_rng(seed).permutation(count).tolist()
+    texts = [f"text {index}" for index in range(count)]
+    pieces = [Piece(texts[index]) for index in indices]
+    weighed = Weighed(texts, unit, indices, pieces, evidence, [], CALIBRATION)
+    return weighed, [indices[piece] for piece in truth]
+
+
+def interview(weighed, truth):
+    constraints, revision, asked = Constraints(), revise(weighed, Constraints()), []
+    while question := revision.question:
+        for yes in (True, False):
+            assert can_hold(question.answered(constraints, yes), len(truth))
+        apart = truth.index(question.b) - truth.index(question.a)
+        yes = apart == 1 if question.kind == "adjacent" else apart > 0
+        constraints = question.answered(constraints, yes)
+        revision = revise(weighed, constraints, revision.ordering.order)
+        assert constraints.allows(revision.ordering.order)
+        asked.append(question)
+    return revision.ordering, asked
+
+
+def test_an_answer_becomes_a_constraint():
+    known = Constraints(first=0)
+    join, lead = Question("adjacent", 1, 2, 0.5), Question("before", 1, 2, 0.5)
+    assert join.answered(known, True) == Constraints(first=0, adjacent=[(1, 2)])
+    assert join.answered(known, False) == Constraints(first=0, not_adjacent=[(1, 2)])
+    assert lead.answered(known, True) == Constraints(first=0, before=[(1, 2)])
+    assert lead.answered(known, False) == Constraints(first=0, before=[(2, 1)])
+
+
+@pytest.mark.parametrize(("count", "unit"), [(9, "chapter"), (17, "chapter"), (10, "page")])
+def test_true_answers_lead_to_the_true_order(count, unit):
+    weighed, truth = made(count, unit=unit)
+    ordering, asked = interview(weighed, truth)
+    assert ordering.order == truth and 0 < len(asked) < 2 * count
+
+
+def test_questions_go_on_to_find_a_confident_mistake(toy_model):
+    toy_model.strength = 1.2
+    weighed = weigh([f"{name} woke." for name in ("Ann", "Ben", "Cal", "Dot", "Eve", "Fay")])
+    shown = revise(weighed, Constraints()).ordering
+    assert min(shown.joins) > 0.95
+    truth = shown.order[3:] + shown.order[:3]
+    assert interview(weighed, truth)[0].order == truth
+
+
+def test_the_first_revision_is_the_plain_order():
+    weighed, _ = made(17)
+    assert revise(weighed, Constraints()).ordering == arrange(weighed, Constraints())
+
+
+def test_nothing_is_asked_once_the_order_is_forced():
+    weighed, truth = made(17)
+    forced = Constraints(before=list(pairwise(truth)))
+    revision = revise(weighed, forced, previous=list(range(17)))
+    assert revision.question is None and revision.ordering.order == truth
+    assert revision.ordering.joins == [1.0] * 16
+
+
+@pytest.mark.parametrize(("count", "unit"), [(20, "chapter"), (70, "page")])
+def test_a_warm_start_honours_every_kind_of_constraint(count, unit):
+    weighed, truth = made(count, unit=unit)
+    facts = facts_about(truth, 12, seed=3)
+    ordering = revise(weighed, facts, previous=truth[::-1]).ordering
+    assert all(facts.allows(each.order) for each in [ordering, *ordering.alternatives])
+
+
+def test_a_warm_start_does_about_as_well_as_a_cold_one():
+    weighed, _ = made(30)
+    shown = arrange(weighed, Constraints()).order
+    rejected = Constraints(not_adjacent=[(shown[10], shown[11])])
+    warm, cold = revise(weighed, rejected, shown), revise(weighed, rejected)
+    assert warm.ordering.score > cold.ordering.score - 1
+
+
+@pytest.mark.parametrize("unit", ["sentence", "page"])
+def test_nobody_is_asked_about_empty_pieces_or_twins(toy_model, unit):
+    toy_model.strength = 0.0
+    weighed = weigh(["Yes.", "", "Ann woke.", "Yes.", "Ben ate."], unit)
+    question = revise(weighed, Constraints(), previous=[0, 1, 2, 3, 4]).question
+    assert {question.a, question.b} == {2, 4}
+    assert revise(weigh(["Alone."], unit), Constraints(), [0]).question is None
+
+
+def test_bad_arguments_are_explained_in_the_given_numbers():
+    weighed, _ = made(17)
+    with pytest.raises(UnshuffleError, match="each piece exactly once"):
+        revise(weighed, Constraints(), [0, 0])
+    clash = Constraints(first=3, before=[(5, 3)])
+    with pytest.raises(ConstraintError) as error:
+        revise(weighed, clash, list(range(17)))
+    assert error.value.clash == clash
