@@ -10,6 +10,7 @@ from pathlib import PurePath
 
 from unshuffle.errors import UnshuffleError
 from unshuffle.formats.document import Source
+from unshuffle.formats.watching import take_room
 
 MAX_BYTES = 512 * 2**20  # of a file, or of all that an archive expands to
 MAX_FILES = 20_000
@@ -51,7 +52,9 @@ def _refuse_unsafe(source: Source, members: Sequence[zipfile.ZipInfo]) -> None:
             f"{source.name} holds {len(members):,} files, and the limit is {MAX_FILES:,}. "
             "Unpack it and give only the pieces."
         )
-    if sum(member.file_size for member in members) > MAX_BYTES:
+    size = sum(member.file_size for member in members)
+    _check_room(source, size)
+    if size > MAX_BYTES:
         raise _too_large(source)
     if any(member.flag_bits & 0x41 for member in members):
         raise UnshuffleError(f"{source.name} is encrypted. Unpack it with its password first.")
@@ -78,7 +81,10 @@ def expand(source: Source, suffix: str) -> Source:
     try:
         with import_module(COMPRESSORS[suffix]).open(io.BytesIO(source.data)) as stream:
             while len(chunks) * _CHUNK <= MAX_BYTES and (chunk := stream.read(_CHUNK)):
+                _check_room(source, len(chunk))
                 chunks.append(chunk)
+    except UnshuffleError:
+        raise
     except _DAMAGE as error:
         raise damaged(source.name, error) from None
     if sum(map(len, chunks)) > MAX_BYTES:
@@ -90,6 +96,14 @@ def expand(source: Source, suffix: str) -> Source:
 
 def compress(data: bytes, suffix: str) -> bytes:
     return bytes(import_module(COMPRESSORS[suffix]).compress(data))
+
+
+def _check_room(source: Source, size: int) -> None:
+    if not take_room(size):
+        raise UnshuffleError(
+            f"{source.name} unpacks to more than there is room for here. Give only the text to be "
+            "ordered, or use `unshuffle order`, which takes more."
+        )
 
 
 def _too_large(source: Source) -> UnshuffleError:

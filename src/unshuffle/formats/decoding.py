@@ -2,11 +2,11 @@
 
 import codecs
 import re
-import warnings
 from dataclasses import dataclass, field
 
-from unshuffle.errors import UnshuffleError, UnshuffleWarning
+from unshuffle.errors import UnshuffleError
 from unshuffle.formats.document import Source
+from unshuffle.formats.watching import warn
 
 # UTF-32 comes first: its little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -86,11 +86,7 @@ def _decode_bytes(source: Source, data: bytes, declared: str | None) -> tuple[st
     if not stray:
         return text, "utf-8"
     if len(_NOT_ASCII.findall(text)) >= 3 * stray:
-        warnings.warn(
-            f"{source.name} is UTF-8 apart from {stray:,} byte(s), read as Windows-1252.",
-            UnshuffleWarning,
-            stacklevel=2,
-        )
+        warn(f"{source.name} is UTF-8 apart from {stray:,} byte(s), read as Windows-1252.")
         return _STRAY_BYTE.sub(lambda byte: _western(ord(byte[0]) & 0xFF), text), "utf-8"
     for encoding in _likely_encodings(data, declared):
         try:

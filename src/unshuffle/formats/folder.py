@@ -1,10 +1,8 @@
 """Many files, one piece each."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from pathlib import PurePath
 
-from unshuffle.errors import UnshuffleWarning
 from unshuffle.formats.archives import COMPRESSORS, expand
 from unshuffle.formats.conversions import with_title
 from unshuffle.formats.copies import numbered_copies
@@ -12,6 +10,7 @@ from unshuffle.formats.decoding import decode
 from unshuffle.formats.document import Document, ReadOptions, SetAside, Source
 from unshuffle.formats.kinds import identify
 from unshuffle.formats.loose import tidy_pieces
+from unshuffle.formats.watching import warn
 from unshuffle.pieces import Piece
 
 ReadFile = Callable[[Source, ReadOptions], Document]
@@ -41,7 +40,7 @@ def read_folder(files: Sequence[Source], options: ReadOptions, read_file: ReadFi
 def _leave_out(files: Sequence[Source], reason: str) -> list[SetAside]:
     if files:
         names = ", ".join(file.name for file in files[:3]) + (", ..." if len(files) > 3 else "")
-        warnings.warn(f"Left out {names}: {reason}.", UnshuffleWarning, stacklevel=2)
+        warn(f"Left out {names}: {reason}.")
     return [SetAside("file left out", file.name) for file in files]
 
 

@@ -3,7 +3,6 @@
 import math
 import re
 import threading
-import warnings
 from collections.abc import Iterator
 from contextlib import closing
 
@@ -11,10 +10,11 @@ import pypdfium2 as pdfium
 from PIL import Image
 from pypdfium2 import raw
 
-from unshuffle.errors import UnshuffleError, UnshuffleWarning
+from unshuffle.errors import UnshuffleError
 from unshuffle.formats.document import Source
 from unshuffle.formats.printed import ocr
 from unshuffle.formats.printed.layout import Line
+from unshuffle.formats.watching import warn
 
 MAX_PAGES = 10_000
 
@@ -62,11 +62,9 @@ def _read_pages(name: str, document: pdfium.PdfDocument) -> list[list[Line]]:
                 scanned.append(index)
     with_text = sum(_characters(lines) >= _STAMP for lines in pages)
     if scanned and len(scanned) < with_text and not ocr.is_installed():
-        warnings.warn(
+        warn(
             f"{len(scanned)} of the pages of {name} are pictures, and were not read. "
-            f"{ocr.HOW_TO_INSTALL}",
-            UnshuffleWarning,
-            stacklevel=2,
+            f"{ocr.HOW_TO_INSTALL}"
         )
     elif scanned:
         images = (_draw(document, index) for index in scanned)

@@ -15,6 +15,7 @@ from PIL import Image, ImageOps
 from unshuffle.cores import usable_cores
 from unshuffle.errors import UnshuffleError
 from unshuffle.formats.printed.layout import Line
+from unshuffle.formats.watching import report_pages
 
 LONGEST_SIDE = 30_000  # pixels; Tesseract takes no more than 32,767
 HOW_TO_INSTALL = (
@@ -52,6 +53,7 @@ def recognise(name: str, images: Iterable[Image.Image], count: int) -> list[list
         ThreadPoolExecutor(workers) as pool,
     ):
         for image in images:
+            report_pages(len(pages), count)
             pending.append(pool.submit(_read_page, image))
             pending[-1].add_done_callback(lambda _: progress.update())
             if len(pending) > workers:

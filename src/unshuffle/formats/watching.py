@@ -1,0 +1,53 @@
+"""Lets a program that reads many users' files at once follow and limit each reading.
+
+Python's warning filters belong to the whole process, so they cannot tell one reading from another.
+"""
+
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+
+from unshuffle.errors import UnshuffleWarning
+
+
+@dataclass
+class Watch:
+    most_unpacked: int  # bytes, from all archives together, however they are nested
+    on_page: Callable[[int, int], None] = lambda done, count: None  # as OCR goes on
+    unpacked: int = 0
+    warnings: list[str] = field(default_factory=list)
+
+
+_watch: ContextVar[Watch | None] = ContextVar("watch", default=None)
+
+
+@contextmanager
+def watching(watch: Watch) -> Iterator[None]:
+    token = _watch.set(watch)
+    try:
+        yield
+    finally:
+        _watch.reset(token)
+
+
+def warn(message: str) -> None:
+    if watch := _watch.get():
+        watch.warnings.append(message)
+    else:
+        warnings.warn(message, UnshuffleWarning, stacklevel=3)
+
+
+def report_pages(done: int, count: int) -> None:
+    if watch := _watch.get():
+        watch.on_page(done, count)
+
+
+def take_room(size: int) -> bool:
+    """Count `size` more bytes as unpacked, and say whether they fit."""
+    watch = _watch.get()
+    if watch is None:
+        return True
+    watch.unpacked += size
+    return watch.unpacked <= watch.most_unpacked
