@@ -1,0 +1,19 @@
+"""What the server takes, and what it keeps."""
+
+MB = 2**20
+
+UPLOAD = 100 * MB  # the files of one work, together
+TEXT = 32 * MB  # of those, the ones that are text
+UNPACKED = 64 * MB  # what archives may gain by being unpacked
+FILES = 2_500
+UPLOAD_BODY = 140 * MB  # base64 adds a third
+SAVED = 256 * MB  # the largest upload, with its pieces and evidence
+ORDER_BODY = TEXT
+SMALL_BODY = 2 * MB
+CORRECTIONS = 10_000
+
+WORKS_KEPT = 32
+BYTES_KEPT = 1024 * MB
+RUNNING = 2
+UNFINISHED = 6
+LARGE_SET = 600  # pieces; the model's memory grows with their square, so larger sets take turns

@@ -1,0 +1,82 @@
+// Downloading the ordered text, the report or the work.
+
+import { choice, openDialog } from "../dialog.js";
+import { make } from "../dom.js";
+import { complain, tell } from "../toast.js";
+
+const NAMES = {
+  txt: "Plain text",
+  md: "Markdown",
+  html: "HTML",
+  epub: "EPUB",
+  docx: "Word",
+  pdf: "PDF",
+  json: "JSON",
+  jsonl: "JSON Lines",
+  csv: "CSV",
+  tsv: "TSV",
+  tif: "TIFF",
+  tiff: "TIFF",
+  zip: "Numbered files",
+};
+const UNPACKABLE = ["zip", "report"];
+const LINK_LIFE_MS = 60_000;
+
+export async function saveFile(review, format) {
+  tell("Making the file…", { stays: true });
+  try {
+    const { result } = review.history;
+    const file = await review.connection.file(format, result);
+    review.history.saved = result;
+    review.history.keep();
+    const href = URL.createObjectURL(file);
+    make("a", { href, download: file.name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), LINK_LIFE_MS);
+    tell(`Downloaded ${file.name}`);
+  } catch (error) {
+    complain(error);
+  }
+}
+
+export function openDownloads(review) {
+  const [own, ...others] = review.work.formats;
+  const label = (format) => `${NAMES[format] ?? format} (.${format})`;
+  const packings = ["gz", "bz2", "xz"].map((kind) =>
+    make("option", { value: `.${kind}` }, `.${kind}`),
+  );
+  const packing = make(
+    "select",
+    { name: "packing" },
+    make("option", { value: "" }, "none"),
+    packings,
+  );
+  packing.disabled = UNPACKABLE.includes(own);
+  const onchange = ({ target }) => (packing.disabled = UNPACKABLE.includes(target.value));
+  const content = [
+    make(
+      "fieldset",
+      { "aria-label": "Format", onchange },
+      choice("format", own, label(own), true, "What you gave, with only the order changed."),
+      choice(
+        "format",
+        "report",
+        "Report (.html)",
+        false,
+        "The order, its confidence and the reasons.",
+      ),
+      make(
+        "p.small-print",
+        {},
+        `Or only the ${review.work.unit}s’ text, without front matter or notes:`,
+      ),
+      make(
+        "div.pairs",
+        {},
+        others.map((format) => choice("format", format, label(format))),
+      ),
+    ),
+    make("label.target", {}, "Compression", packing),
+  ];
+  const act = (values) => saveFile(review, values.format + (values.packing ?? ""));
+  openDialog("Download", content, { action: ["Download", act] });
+}

@@ -1,0 +1,114 @@
+// The first screen: pasting, dropping and choosing.
+
+import { ask, reach } from "../api.js";
+import { byId, fill, isShowing, make, showScreen } from "../dom.js";
+import { keepDraft, loadDraft } from "../keeping/draft.js";
+import { counted, number, size } from "../words.js";
+import { checkSize, droppedFiles, isSavedWork, sorted, totalSize } from "./files.js";
+
+const FIELDS = ["text", "unit", "heading", "column"];
+const MOST_NAMED = 12;
+
+let files = [];
+let limits = { upload: Infinity, saved: Infinity, files: Infinity };
+
+const draft = () => ({ ...Object.fromEntries(FIELDS.map((id) => [id, byId(id).value])), files });
+
+// `send` takes a draft.
+export async function prepareForm(send) {
+  const kept = await loadDraft();
+  for (const id of FIELDS) byId(id).value = kept[id];
+  byId("more").open = Boolean(kept.heading || kept.column);
+  setFiles(kept.files);
+
+  const take = (given) => {
+    checkSize(given, limits);
+    if (isSavedWork(given)) send({ files: given });
+    else if (given.length) {
+      setFiles(sorted(given));
+      showForm();
+      byId("send").focus();
+    }
+  };
+  const form = byId("form");
+  form.oninput = () => keepDraft(draft());
+  form.onsubmit = guarded((event) => {
+    event.preventDefault();
+    if (files.length || byId("text").value.trim()) return send(draft());
+    throw new Error("There is nothing to order yet. Paste some text, or choose a file.");
+  });
+  form.onkeydown = (event) => {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+  };
+  for (const [opener, picker] of [
+    ["choose", "files"],
+    ["open", "saved-file"],
+  ]) {
+    byId(opener).onclick = () => byId(picker).click();
+    byId(picker).onchange = guarded(({ target }) => {
+      const given = [...target.files];
+      target.value = "";
+      take(given);
+    });
+  }
+  byId("clear-files").onclick = () => {
+    setFiles([]);
+    byId("text").focus();
+  };
+  byId("demo").onclick = guarded(async () => {
+    const story = await (await reach("/demo.txt")).blob();
+    send({ files: [new File([story], "The Fare at Withy Reach.txt")] });
+  });
+  acceptDrops(guarded(async (transfer) => take(await droppedFiles(transfer, limits.files))));
+
+  ({ limits } = await ask("/about").catch(() => ({ limits })));
+  if (limits.upload < Infinity) byId("limit").textContent = `, up to ${size(limits.upload)}`;
+}
+
+export function showForm(error) {
+  showScreen("start");
+  const alert = fill(byId("start-error"), error?.message);
+  alert.hidden = !error;
+  if (/heading pattern|column option/.test(error?.message)) byId("more").open = true;
+  (error ? alert : byId(files.length ? "send" : "text")).focus();
+}
+
+const guarded = (act) => async (event) => {
+  try {
+    await act(event);
+  } catch (error) {
+    showForm(error);
+  }
+};
+
+function setFiles(given) {
+  files = given;
+  keepDraft(draft());
+  byId("text").hidden = files.length > 0;
+  byId("chosen").hidden = !files.length;
+  fill(byId("chosen-count"), `${counted(files.length, "file")}, ${size(totalSize(files))}`);
+  fill(
+    byId("chosen-names"),
+    files.slice(0, MOST_NAMED).map((file) => make("li", {}, file.name)),
+    files.length > MOST_NAMED &&
+      make("li.rest", {}, `and ${number(files.length - MOST_NAMED)} more`),
+  );
+}
+
+// On every screen, since a browser's own answer to a dropped file is to leave the page.
+function acceptDrops(take) {
+  const hasFiles = (event) => event.dataTransfer.types.includes("Files");
+  const mark = (isOver) => byId("form").classList.toggle("dropping", isOver);
+  document.addEventListener("dragover", (event) => {
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    mark(true);
+  });
+  document.addEventListener("dragleave", () => mark(false));
+  document.addEventListener("drop", (event) => {
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    mark(false);
+    if (!isShowing("progress")) take(event.dataTransfer);
+  });
+}

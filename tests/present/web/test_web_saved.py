@@ -1,0 +1,116 @@
+"""Saved work. version-1.unshuffle stands for users' files: never make it again."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+import safetensors.numpy
+from markup_books import unzipped, zipped
+from web_texts import SENTENCES, SHUFFLED, download, lines, reopened, solve, upload, work_of
+
+VERSION_1 = (Path(__file__).parent / "version-1.unshuffle").read_bytes()
+MANIFEST, EVIDENCE = "unshuffle-work.json", "evidence.safetensors"
+
+
+def altered(change):
+    members = unzipped(VERSION_1)
+    manifest = json.loads(members[MANIFEST])
+    change(manifest, members)
+    return zipped({**members, MANIFEST: json.dumps(manifest).encode()})
+
+
+def test_version_1_opens_whole_without_the_model(client, toy_model):
+    work = reopened(client, VERSION_1)
+    assert (work["name"], work["unit"]) == ("kitten.md", "paragraph")
+    assert work["result"]["corrections"] == [{"kind": "first", "a": 2, "b": None}]
+    expected = [SENTENCES[-1], *SENTENCES[:-1]]
+    assert download(client, work, "md").text == "\n\n".join(f"*{s}*" for s in expected) + "\n"
+    assert [SHUFFLED[i] for i in solve(client, work).json()["order"]] == SENTENCES
+    assert toy_model.shown == []
+
+
+@pytest.mark.parametrize("unit", ["page", "chapter"])
+def test_saved_work_behaves_as_the_work_did(client, toy_model, unit):
+    toy_model.strength = 0.7
+    texts = [f"Chapter {i}\n\n{text}\n\nPage {9 - i}" for i, text in enumerate(SHUFFLED, 1)]
+    files = {f"{i}.txt": text.encode() for i, text in enumerate([*texts, ""])}
+    work = work_of(client, upload(files, unit=unit))
+    result = solve(client, work, ("adjacent", 2, 1), ("pin", 0, 0)).json()
+    saved = download(client, work, "work", result).content
+    for again in (reopened(client, saved), work_of(client, upload({"renamed.zip": saved}))):
+        assert again == {**work, "id": again["id"], "result": result}
+        assert download(client, again, "work").content == saved
+        for format in work["formats"]:
+            assert download(client, again, format).content == (
+                download(client, work, format, result).content
+            )
+        body = {"corrections": [], "previous": result["order"]}
+        first, second = (client.post(f"/works/{w['id']}/solve", json=body) for w in (work, again))
+        assert first.json() == second.json()
+    assert len(toy_model.shown) == 1
+
+
+def test_a_newer_version_says_to_upgrade(client):
+    newer = zipped({MANIFEST: b'{"version": 2, "all": "changed"}'})
+    assert "saved by a newer unshuffle" in reopened(client, newer)["error"]
+
+
+@pytest.mark.parametrize("data", [b"", b"text", zipped({"a.txt": b"text"})], ids=range(3))
+def test_another_kind_of_file_is_not_saved_work(client, data):
+    assert "is not saved work" in reopened(client, data)["error"]
+
+
+def test_a_file_cut_short_is_refused(client):
+    assert "cut short" in reopened(client, VERSION_1[:-40])["error"]
+
+
+def test_every_field_is_checked(client):
+    def places(value, path=()):
+        children = value.items() if isinstance(value, dict) else []
+        for key, child in enumerate(value[:1]) if isinstance(value, list) else children:
+            yield (*path, key)
+            yield from places(child, (*path, key))
+
+    for *parents, key in places(json.loads(unzipped(VERSION_1)[MANIFEST])):
+
+        def spoil(manifest, _, parents=parents, key=key):
+            for parent in parents:
+                manifest = manifest[parent]
+            manifest[key] = -1e9
+
+        assert "is damaged" in reopened(client, altered(spoil))["error"], (parents, key)
+
+
+def with_first(values):
+    def change(_, members):
+        terms = safetensors.numpy.load(members[EVIDENCE])
+        members[EVIDENCE] = safetensors.numpy.save({**terms, "first": values})
+
+    return change
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda manifest, _: manifest.update(extra=1),
+        lambda manifest, _: manifest["pieces"].pop(),
+        lambda manifest, _: manifest["result"]["order"].reverse(),
+        lambda _, members: members.pop("inputs/0"),
+        lambda _, members: members.update({EVIDENCE: b"no tensors"}),
+        with_first(np.zeros(5)),
+        with_first(np.full(6, np.nan)),
+        with_first(np.zeros(6, dtype=np.int8)),
+    ],
+)
+def test_parts_that_do_not_fit_together_are_refused(client, change):
+    assert "is damaged" in reopened(client, altered(change))["error"]
+
+
+def test_an_original_that_is_now_cut_otherwise_is_not_rearranged_wrongly(client):
+    other = "\n\n".join(SENTENCES).encode()
+    work = reopened(client, altered(lambda _, members: members.update({"inputs/0": other})))
+    assert "cuts the original differently" in download(client, work, "md").json()["error"]
+    assert download(client, work, "txt").text.split() == (
+        lines([SENTENCES[-1], *SENTENCES[:-1]]).split()
+    )
