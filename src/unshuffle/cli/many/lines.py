@@ -5,7 +5,6 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib import import_module
 from io import BufferedReader
 from itertools import chain
 from lzma import LZMAError
@@ -18,8 +17,8 @@ from unshuffle.formats.archives import MAX_BYTES, damaged
 from unshuffle.formats.document import Source
 from unshuffle.formats.files import STANDARD_INPUT, too_large, unreadable
 from unshuffle.formats.kinds import inner_suffix
+from unshuffle.formats.streams import expanding
 
-_SIGNATURES = {b"\x1f\x8b": "gzip", b"\xfd7zXZ\x00": "lzma", b"BZh": "bz2"}
 _ROWS_TO_JUDGE_BY = 5
 
 
@@ -49,7 +48,7 @@ def sort_inputs(
 
     name = "standard input"
     with _reading(name):
-        stream = _expanded(cast(BufferedReader, sys.stdin.buffer))
+        stream = expanding(cast(BufferedReader, sys.stdin.buffer))
         head = _head(stream)
         rows = [line for line in head if line.strip()]
         # With no file name to go by, a single line is an ordinary JSON document.
@@ -65,30 +64,22 @@ def _holds_whole_texts(path: Path, column: str | None) -> bool:
     if not (inner_suffix(path.name) in (".jsonl", ".ndjson") and path.is_file()):
         return False
     with _reading(str(path)), path.open("rb") as file:
-        return any(is_whole_text(line, column) for line in _head(_expanded(file)))
+        return any(is_whole_text(line, column) for line in _head(expanding(file)))
 
 
 def _row_file(path: Path) -> RowFile:
     if path == STANDARD_INPUT:
-        stream = _expanded(cast(BufferedReader, sys.stdin.buffer))
+        stream = expanding(cast(BufferedReader, sys.stdin.buffer))
         return RowFile("standard input", 0, _lines("standard input", stream))
 
     def lines() -> Iterator[Line]:
         with _reading(str(path)), path.open("rb") as file:
-            yield from _lines(str(path), _expanded(file), disk=file if file.seekable() else None)
+            yield from _lines(str(path), expanding(file), disk=file if file.seekable() else None)
 
     if path.is_dir() or not path.exists():
         problem = "is a folder" if path.is_dir() else "does not exist"
         raise UnshuffleError(f"{path} {problem}. Name a JSON Lines file, with one text a line.")
     return RowFile(str(path), path.stat().st_size, lines())
-
-
-def _expanded(file: BufferedReader) -> BinaryIO:
-    start = file.peek(max(map(len, _SIGNATURES)))
-    for signature, module in _SIGNATURES.items():
-        if start.startswith(signature):
-            return cast(BinaryIO, import_module(module).open(file, "rb"))
-    return file
 
 
 def _head(stream: BinaryIO) -> list[bytes]:

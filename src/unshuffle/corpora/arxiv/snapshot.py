@@ -6,7 +6,6 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
-from importlib import import_module
 from itertools import islice
 from lzma import LZMAError
 from pathlib import Path, PurePosixPath
@@ -17,10 +16,10 @@ from unshuffle.corpora.building.plan import Batch, Place
 from unshuffle.errors import UnshuffleError
 from unshuffle.formats.archives import damaged
 from unshuffle.formats.files import is_hidden, unreadable
+from unshuffle.formats.streams import expanding
 
 BATCH = 5000  # lines
 _LONGEST_LINE = 2**22  # characters; the longest lists of authors are far shorter
-_SIGNATURES = {b"\x1f\x8b": "gzip", b"\xfd7zXZ\x00": "lzma", b"BZh": "bz2"}
 
 
 def read_snapshot(path: Path, place: Place) -> Iterator[Batch[Paper]]:
@@ -37,13 +36,9 @@ def read_snapshot(path: Path, place: Place) -> Iterator[Batch[Paper]]:
 
 
 def _open(path: Path, stack: ExitStack) -> TextIO:
-    file: IO[bytes] = stack.enter_context(path.open("rb"))
-    start = _start(file)
-    if start.startswith(b"PK"):
+    file: IO[bytes] = stack.enter_context(expanding(stack.enter_context(path.open("rb"))))
+    if _start(file).startswith(b"PK"):
         file = stack.enter_context(_member(path, stack.enter_context(zipfile.ZipFile(file))))
-    for signature, module in _SIGNATURES.items():
-        if start.startswith(signature):
-            file = stack.enter_context(import_module(module).open(file, "rb"))
     if _start(file).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return io.TextIOWrapper(file, "utf-16")
     return io.TextIOWrapper(file, "utf-8", "surrogateescape")  # a bad byte spoils only its record
