@@ -7,7 +7,9 @@ from cases import SAMPLES, cases, parser
 
 from unshuffle.evaluate.intervals import means
 from unshuffle.review.checking import find_suspects
+from unshuffle.review.gaps import Fitting
 from unshuffle.review.inserting import place
+from unshuffle.review.repairs import find_repairs
 
 FAR = 3  # the fewest places that a piece is moved
 SHOWN = [
@@ -15,7 +17,6 @@ SHOWN = [
     "long novels",
     "30 pages",
     "abstracts",
-    "article sentences",
     "article paragraphs",
 ]
 
@@ -45,10 +46,15 @@ def trial(case, chance):
 
     order, strays = moved(truth, chance)
     suspects, repaired = checked(order)
+    best = find_repairs(Fitting.of(case.given_as(order)))[0]
     pair_order, pair = exchanged(truth, chance)
     run_order, run = moved(truth, chance, 2)
     return {
         "check, one moved: it is the first suspect": suspects[:1] == strays,
+        "check, one moved: it ranks first, alarm or not": order[
+            max(best.shares, key=best.shares.get)
+        ]
+        in strays,
         "check, one moved: the order is restored": repaired == truth,
         "check, two exchanged: both are suspects": {*pair} <= {*checked(pair_order)[0]},
         "check, two moved together: both are suspects": {*run} <= {*checked(run_order)[0]},

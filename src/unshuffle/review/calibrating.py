@@ -107,7 +107,7 @@ def _fit_choices(
     """
     from scipy.optimize import minimize
 
-    tables, chosen, widths = [], [], []
+    tables, chosen, widths = [], list[int](), list[int]()
     for features, right, count in texts:
         trials, choices, width = features.shape
         tables.append(np.kron(size_shares(count, sizes), features.reshape(-1, width)))

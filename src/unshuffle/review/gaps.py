@@ -36,7 +36,7 @@ class Fitting:
     def join_strengths(self, order: Sequence[int]) -> Weights:
         """For each of the n + 1 gaps of `order`, how well its two sides suit each other."""
         nodes = [len(order), *order, len(order)]
-        return np.sum([links(e)[nodes[:-1], nodes[1:]] for e, _ in self.terms], axis=0)
+        return np.asarray(sum(links(term)[nodes[:-1], nodes[1:]] for term, _ in self.terms))
 
     def scores(self, order: Sequence[int], starts: Nodes, stops: Nodes) -> Weights:
         """[run, gap]: the log-weight of moving `order[start:stop]` to stand before `order[gap]`.

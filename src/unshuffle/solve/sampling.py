@@ -19,16 +19,19 @@ def sample(ring: Ring, walk: Walk, leaders: list[list[int]], *, brief: bool = Fa
     chains = min(64, max(2, 800 // ring.size))
     per_piece = 7 if ring.size <= FULL_SCAN_LIMIT else 25
     rounds = min(_MOST_ROUNDS, max(_FEWEST_ROUNDS, ring.size * per_piece))
-    if brief:  # a step costs little more for several times the chains
-        chains, rounds = min(32, max(6, 1000 // ring.size)), min(600, max(75, 2 * ring.size))
+    fifths_counted = 4
+    if brief:  # a step costs little more for more chains, but they need longer to warm
+        chains, rounds = min(32, max(6, 1000 // ring.size)), min(600, max(80, 2 * ring.size))
+        fifths_counted = 3
     if len(ring.pinned):  # a round has a third step
         rounds //= 2
     draws = min(200, rounds // 5)
-    rings = walk.run(_starts(ring, leaders, chains), rounds // 10, _LOOSENING_TEMPERATURE)
-    rings = walk.run(rings, rounds // 10)
+    warming = rounds * (5 - fifths_counted) // 10
+    rings = walk.run(_starts(ring, leaders, chains), warming, _LOOSENING_TEMPERATURE)
+    rings = walk.run(rings, warming)
     drawn = []
     for _ in range(draws):
-        rings = walk.run(rings, rounds * 4 // 5 // draws)
+        rings = walk.run(rings, rounds * fifths_counted // 5 // draws)
         drawn.append(rings[:, 1:])
     return np.array(drawn)
 

@@ -59,7 +59,7 @@ class Search:
         starts = [ring.close(start)]
         if self._is_lawful(starts[0]):
             self._note(starts[0][None])
-        if ring.size <= FULL_SCAN_LIMIT:
+        if ring.size <= FULL_SCAN_LIMIT and not len(ring.pinned):  # otherwise descents are dear
             starts += [greedy_start(ring, chance) for chance in _START_CHANCES[:2]]
         self._note(self._open(np.array(starts), lawful))
         return [list(nodes[1:]) for nodes in self._seen if self._is_lawful(np.array(nodes))]
