@@ -16,10 +16,12 @@ __all__ = [
     "Insertion",
     "Ordering",
     "Piece",
+    "Reasons",
     "UnshuffleError",
     "UnshuffleWarning",
     "__version__",
     "check",
+    "explain",
     "insert",
     "order",
     "order_many",
@@ -30,6 +32,8 @@ if TYPE_CHECKING:
     from unshuffle.ordering.many import order_many
     from unshuffle.ordering.one import order
     from unshuffle.ordering.result import Ordering
+    from unshuffle.reasons.explaining import explain
+    from unshuffle.reasons.records import Reasons
     from unshuffle.review.checking import Check, check
     from unshuffle.review.inserting import Insertion, insert
     from unshuffle.splitting import split
@@ -39,7 +43,9 @@ else:
         "Check": "unshuffle.review.checking",
         "Insertion": "unshuffle.review.inserting",
         "Ordering": "unshuffle.ordering.result",
+        "Reasons": "unshuffle.reasons.records",
         "check": "unshuffle.review.checking",
+        "explain": "unshuffle.reasons.explaining",
         "insert": "unshuffle.review.inserting",
         "order": "unshuffle.ordering.one",
         "order_many": "unshuffle.ordering.many",

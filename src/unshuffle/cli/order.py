@@ -16,6 +16,7 @@ from unshuffle.cli.constraint_flags import (
 from unshuffle.cli.inputs import (
     add_force_argument,
     add_input_arguments,
+    add_model_argument,
     input_paths,
     is_unit_guessed,
     read_options,
@@ -71,7 +72,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--many", action="store_true", help="read JSON Lines, and order each row as its own text"
     )
-    parser.add_argument("--model", type=Path, metavar="DIR", help="use the model in this folder")
+    add_model_argument(parser)
     parser.add_argument(
         "--seed", type=int, default=0, metavar="N", help="for the search in large sets (default: 0)"
     )

@@ -7,9 +7,9 @@ import sys
 import threading
 import warnings
 import webbrowser
-from pathlib import Path
 
 from unshuffle.cli.demo import story
+from unshuffle.cli.inputs import add_model_argument
 from unshuffle.errors import UnshuffleWarning
 from unshuffle.models import loading
 from unshuffle.models.folder import read_manifest
@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="ADDRESS",
         help="listen here, for anyone who can reach it (default: this computer only)",
     )
-    parser.add_argument("--model", type=Path, metavar="DIR", help="use the model in this folder")
+    add_model_argument(parser)
     parser.add_argument("--no-browser", action="store_true", help="do not open the page")
 
 

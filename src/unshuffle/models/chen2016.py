@@ -44,7 +44,7 @@ def padded(sentences: Sequence[str], numbers: Mapping[str, int]) -> tuple[Number
 
 class ChenModel:
     def __init__(self, folder: Path, threads: int | None) -> None:
-        self._folder = folder
+        self.folder = folder
         self._network = Graph(folder / NETWORK, threads)
         try:
             self._numbers = number_words(json.loads((folder / VOCABULARY).read_bytes()))
@@ -53,7 +53,7 @@ class ChenModel:
 
     @property
     def name(self) -> str:
-        return signed_name(self._folder)
+        return signed_name(self.folder)
 
     def evidence(self, texts: Sequence[str], unit: Unit) -> Evidence:
         """`before` is the paper's log p(i, j). It has no other term."""

@@ -3,7 +3,8 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import add
 from pathlib import Path
 
 from unshuffle.errors import UnshuffleError
@@ -15,7 +16,11 @@ from unshuffle.units import Unit
 
 SHIPPED = Path(__file__).parent / "shipped"
 # The two models partly repeat each other about paragraphs, so neither counts in full.
-_PASSAGE_WEIGHT, _BOOK_WEIGHT = 0.7, 0.5
+_WEIGHTS = {
+    "book": {"book": 1.0},
+    "passage": {"passage": 1.0},
+    "blend": {"passage": 0.7, "book": 0.5},
+}
 
 _loading = threading.Lock()
 
@@ -28,7 +33,7 @@ def load_model(unit: Unit, folder: Path | None = None, threads: int | None = Non
     if folder is None:
         if unit in ("chapter", "page"):
             return _open(SHIPPED / "book", threads)
-        return _ShortPieces(threads)
+        return ShortPieces(threads)
     units = read_manifest(folder).scalings
     if unit not in units:
         raise UnshuffleError(
@@ -39,7 +44,7 @@ def load_model(unit: Unit, folder: Path | None = None, threads: int | None = Non
 
 
 @dataclass(frozen=True)
-class _ShortPieces:
+class ShortPieces:
     """The shipped models for sentences and paragraphs, each loaded only when a set needs it."""
 
     threads: int | None
@@ -48,21 +53,23 @@ class _ShortPieces:
     def name(self) -> str:
         return "+".join(_open(SHIPPED / kind, self.threads).name for kind in ("passage", "book"))
 
-    def evidence(self, texts: Sequence[str], unit: Unit) -> Evidence:
-        def opinion(kind: str) -> Evidence:
-            return _open(SHIPPED / kind, self.threads).evidence(texts, unit)
+    def parts(self, unit: Unit, count: int) -> list[tuple[float, Model]]:
+        """The models that are asked, each with its weight."""
+        weights = _WEIGHTS[_choice(unit, count)]
+        return [(weight, _open(SHIPPED / kind, self.threads)) for kind, weight in weights.items()]
 
-        if len(texts) > MOST_PASSAGE_PIECES:
-            return opinion("book")
-        if unit == "sentence":
-            return opinion("passage")
-        return _PASSAGE_WEIGHT * opinion("passage") + _BOOK_WEIGHT * opinion("book")
+    def evidence(self, texts: Sequence[str], unit: Unit) -> Evidence:
+        opinions = (w * model.evidence(texts, unit) for w, model in self.parts(unit, len(texts)))
+        return reduce(add, opinions)
 
     def calibration(self, unit: Unit, count: int) -> Calibration:
-        kind = "passage" if unit == "sentence" else "blend"
-        return read_calibration(
-            SHIPPED / ("book" if count > MOST_PASSAGE_PIECES else kind), unit, count
-        )
+        return read_calibration(SHIPPED / _choice(unit, count), unit, count)
+
+
+def _choice(unit: Unit, count: int) -> str:
+    if count > MOST_PASSAGE_PIECES:
+        return "book"
+    return "passage" if unit == "sentence" else "blend"
 
 
 def _open(folder: Path, threads: int | None) -> Model:

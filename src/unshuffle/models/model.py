@@ -26,5 +26,5 @@ def calibration_of(model: Model, unit: Unit, count: int) -> Calibration:
     if own := getattr(model, "calibration", None):
         calibration: Calibration = own(unit, count)
         return calibration
-    folder = getattr(model, "_folder", None)
+    folder = getattr(model, "folder", None)
     return read_calibration(folder, unit, count) if folder else Calibration()

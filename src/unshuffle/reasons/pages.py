@@ -8,14 +8,14 @@ from unshuffle.reasons.phrasing import WORD, quote
 from unshuffle.reasons.records import AGAINST, THIN, Reason
 from unshuffle.stacks.broken_words import broken_word_evidence
 from unshuffle.stacks.notes import as_printed
-from unshuffle.stacks.ordering import _Stack
+from unshuffle.stacks.ordering import Stack
 
 
 class Pages:
     """Pieces are numbered as in `evidence`. At least one of them has text."""
 
     def __init__(self, pieces: Sequence[Piece], evidence: Evidence) -> None:
-        self._stack = _Stack(pieces, evidence, given=range(len(pieces)), seed=0)
+        self._stack = Stack(pieces, evidence, given=range(len(pieces)), seed=0)
         self._mended = broken_word_evidence(self._stack.texts).next > 0
 
     def is_blank(self, piece: int) -> bool:

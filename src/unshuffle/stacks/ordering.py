@@ -37,7 +37,7 @@ def weigh_pages(pieces: Sequence[Piece], evidence: Evidence) -> WeighedPages:
     """All that `order_stack` goes by, except how the pages came."""
     if all(map(is_blank, pieces)):
         return WeighedPages([], Evidence.blank(0), Evidence.blank(0))
-    stack = _Stack(pieces, evidence, range(len(pieces)), seed=0)
+    stack = Stack(pieces, evidence, range(len(pieces)), seed=0)
     return WeighedPages(stack.sheets[: len(stack.texts)], stack.text, stack.numbering.evidence)
 
 
@@ -61,7 +61,7 @@ def order_stack(
     constraints = constraints or Constraints()
     if all(map(is_blank, pieces)):
         return OrderedStack(solve(Evidence.blank(len(pieces)), constraints, seed), ())
-    stack = _Stack(pieces, evidence, given, seed)
+    stack = Stack(pieces, evidence, given, seed)
     weighed = stack.text + stack.numbering.evidence
 
     def solved(accident: Accident | None) -> Solution:
@@ -86,7 +86,7 @@ def order_stack(
     return OrderedStack(solution, notes, by_text=not (accident or is_numbered))
 
 
-class _Stack:
+class Stack:
     """The distinct pages among the pieces: first those with text, then the blank ones."""
 
     def __init__(

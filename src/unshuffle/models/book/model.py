@@ -43,7 +43,7 @@ def read_lexicon(folder: Path) -> Lexicon:
 
 class BookModel:
     def __init__(self, folder: Path, threads: int | None) -> None:
-        self._folder = folder
+        self.folder = folder
         self._threads = threads
         self._scalings = read_manifest(folder).scalings
         self.readers = open_readers(folder / BREAKS, folder / MENTIONS, threads)
@@ -57,7 +57,7 @@ class BookModel:
 
     @cached_property
     def name(self) -> str:
-        return signed_name(self._folder)
+        return signed_name(self.folder)
 
     def evidence(self, texts: Sequence[str], unit: Unit) -> Evidence:
         return self.weigh(self.tables(texts, unit), unit)
@@ -68,5 +68,5 @@ class BookModel:
 
     def weigh(self, tables: Tables, unit: Unit) -> Evidence:
         if unit not in self._networks:
-            self._networks[unit] = Graph(self._folder / NETWORKS[unit], self._threads)
+            self._networks[unit] = Graph(self.folder / NETWORKS[unit], self._threads)
         return self._scalings[unit].evidence(self._networks[unit](*tables))

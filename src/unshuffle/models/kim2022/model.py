@@ -22,14 +22,14 @@ Part = TypeVar("Part")
 
 class KimModel:
     def __init__(self, folder: Path, threads: int | None) -> None:
-        self._folder = folder
+        self.folder = folder
         self._find_people = load_finder(folder, threads)
         self.windows = _load(Windows, folder, WINDOWS)
         self.networks = {name: Graph(folder / f"{name}.onnx", threads) for name in CLASSIFIERS}
 
     @property
     def name(self) -> str:
-        return signed_name(self._folder)
+        return signed_name(self.folder)
 
     def signals(self, chapters: Sequence[str]) -> Signals:
         return read_signals(self.windows, self.networks, chapters, self._find_people(chapters))

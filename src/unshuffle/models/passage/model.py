@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from tokenizers import Tokenizer
-
 from unshuffle.errors import UnshuffleError
 from unshuffle.evidence import Evidence
-from unshuffle.models.folder import damaged, read_manifest, signed_name
+from unshuffle.models.folder import read_manifest, signed_name
 from unshuffle.models.graph import Graph
 from unshuffle.models.model import MOST_PASSAGE_PIECES
 from unshuffle.models.passage.inputs import build_inputs
+from unshuffle.models.tokens import read_tokenizer
 from unshuffle.units import Unit
 
 TOKENIZER = "tokenizer.json"
@@ -20,22 +19,19 @@ NETWORK = "network.onnx"
 
 class PassageModel:
     def __init__(self, folder: Path, threads: int | None) -> None:
-        self._folder = folder
+        self.folder = folder
         self._scalings = read_manifest(folder).scalings
         self._network = Graph(folder / NETWORK, threads)
-        try:
-            self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        except Exception as error:  # the library raises nothing narrower
-            raise damaged(folder / TOKENIZER, error) from error
+        self.tokenizer = read_tokenizer(folder / TOKENIZER)
 
     @cached_property
     def name(self) -> str:
-        return signed_name(self._folder)
+        return signed_name(self.folder)
 
     def evidence(self, texts: Sequence[str], unit: Unit) -> Evidence:
         if len(texts) > MOST_PASSAGE_PIECES:
             raise UnshuffleError(
-                f"The model in {self._folder} orders up to {MOST_PASSAGE_PIECES} pieces, not "
+                f"The model in {self.folder} orders up to {MOST_PASSAGE_PIECES} pieces, not "
                 f"{len(texts)}. Name a whole-book model, or none to use the shipped ones."
             )
         # One set a call: in 8-bit arithmetic, a batch's other sets would sway the answer.

@@ -87,9 +87,11 @@ def _chosen(size: str, encoders: Sequence[str] | None, ner: str | None) -> Setti
     settings = SIZES[size]
     if ner:
         settings = replace(settings, people=replace(settings.people, model=ner, tries_stanza=False))
-    if encoders and len(set(map(short_name, encoders))) < len(encoders):
+    if not encoders:
+        return settings
+    if len(set(map(short_name, encoders))) < len(encoders):
         raise UnshuffleError("Two encoders have one name. Give each once, or rename a folder.")
-    return replace(settings, encoders=tuple(encoders or settings.encoders))
+    return replace(settings, encoders=tuple(encoders), boundary=None)
 
 
 def _signals(
@@ -144,13 +146,17 @@ def _trials(
 
 
 def _description(settings: Settings, size: str, trained: int, tested: int, finder: str) -> str:
-    recipe, lengths = settings.recipe, settings.lengths
-    layers = counted(recipe.layers, "layer") if recipe.layers else "all layers"
-    negatives = f"{recipe.negatives} negatives a positive" if recipe.negatives else "all negatives"
+    def start(classifier: str) -> str:
+        name, recipe = settings.start_of(classifier, settings.encoders[0])
+        layers = counted(recipe.layers, "layer") if recipe.layers else "all layers"
+        negatives = counted(recipe.negatives, "negative") if recipe.negatives else "all negatives"
+        return f"{layers} of {short_name(name)}, with {negatives} for each positive"
+
+    lengths = settings.lengths
     return (
         f"Size `{size}`: {trained:,} books in training and {tested:,} in the test; the paper had "
-        f"7,205 and 1,802. People were found by {finder}. The books are ordered by {layers} of "
-        f"{short_name(settings.encoders[0])}, trained with {negatives}, on windows of "
-        f"{lengths.mention} tokens for a mention, {lengths.edge} for a first or last chapter and "
-        f"2 × {lengths.boundary} for a boundary. results.json has every setting."
+        f"7,205 and 1,802. People were found by {finder}. The boundary classifier is "
+        f"{start('boundary')}; the others are {start('first')}. A window has {lengths.mention} "
+        f"tokens for a mention, {lengths.edge} for a first or last chapter and 2 × "
+        f"{lengths.boundary} for a boundary. results.json has every setting."
     )

@@ -43,12 +43,17 @@ class Settings:
     lengths: Lengths = Lengths()
     people: People = People()
     recipe: Recipe = Recipe()
+    # Where the boundary classifier starts elsewhere. It must have the encoder's vocabulary.
+    boundary: tuple[str, Recipe] | None = None
     trials: tuple[str, ...] = ()  # run for a few steps at full size; the first is also timed
     # These count books. None takes all that there are.
     trained: int | None = None
     searched: int | None = None  # for people, among those trained on
     tested: int | None = None
     timed: int = 20
+
+    def start_of(self, classifier: str, encoder: str) -> tuple[str, Recipe]:
+        return (classifier == "boundary" and self.boundary) or (encoder, self.recipe)
 
 
 SIZES = {
@@ -67,10 +72,15 @@ SIZES = {
         Lengths(mention=32, edge=64, boundary=48),
         People("dslim/distilbert-NER", tries_stanza=False, words=60, passages=1, reach=20),
         Recipe(2e-4, 32, 2, negatives=2, most_examples=24_000, layers=2, is_light=True),
+        # In so few steps, MiniLM itself does not learn to compare two texts at all.
+        boundary=(
+            "cross-encoder/ms-marco-MiniLM-L6-v2",
+            Recipe(1e-4, 32, 1, negatives=1, most_examples=14_400, layers=3, is_light=True),
+        ),
         trials=(ROBERTA, GPT2),
         searched=300,
-        tested=100,
-        timed=5,
+        tested=80,
+        timed=4,
     ),
     "paper": Settings(),
 }

@@ -73,10 +73,11 @@ def train_classifier(
     experiment: Experiment, settings: Settings, encoder: str, name: str, examples: Examples
 ) -> None:
     folder, run = model_folder(experiment, encoder), experiment.run
-    network, tokenizer = load_classifier(encoder, CLASSIFIERS[name], settings.recipe, run.seed)
+    start, recipe = settings.start_of(name, encoder)
+    network, tokenizer = load_classifier(start, CLASSIFIERS[name], recipe, run.seed)
     windows = Windows(tokenizer, **asdict(settings.lengths))
     checkpoint = run.checkpoint(f"{folder.name}-{name}")
-    fine_tune(network, windows, examples, settings.recipe, checkpoint, run.seed)
+    fine_tune(network, windows, examples, recipe, checkpoint, run.seed)
     folder.mkdir(parents=True, exist_ok=True)
     tokenizer.save(str(folder / f"{WINDOWS}-tokenizer.json"), pretty=False)
     (folder / f"{WINDOWS}.json").write_text(json.dumps(asdict(settings.lengths)), encoding="utf-8")
@@ -113,7 +114,8 @@ def trained_networks(
     model = KimModel(folder, torch.get_num_threads())
     networks: dict[str, Network] = dict(model.networks)
     for name, classes in CLASSIFIERS.items() if best_device().type != "cpu" else ():
-        network, _ = load_classifier(encoder, classes, settings.recipe, experiment.run.seed)
+        start, recipe = settings.start_of(name, encoder)
+        network, _ = load_classifier(start, classes, recipe, experiment.run.seed)
         restore_weights(network, experiment.run.checkpoint(f"{folder.name}-{name}"))
         networks[name] = network.to(best_device()).eval().run
     return model.windows, networks
