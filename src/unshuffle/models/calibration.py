@@ -30,7 +30,7 @@ class Calibration:
         """Take lists too, as JSON gives them."""
         for field in fields(self):
             numbers = np.array(getattr(self, field.name), dtype=np.float64)
-            if numbers.shape != np.shape(field.default) or not np.isfinite(numbers).all():
+            if numbers.shape != np.array(field.default).shape or not np.isfinite(numbers).all():
                 raise ValueError(f"`{field.name}` must be numbers, such as {field.default}")
             value = tuple(numbers.tolist()) if numbers.ndim else float(numbers)
             object.__setattr__(self, field.name, value)

@@ -7,7 +7,7 @@ import numpy as np
 
 from unshuffle.evaluate.intervals import Estimate, Table, bootstrap, means
 from unshuffle.evaluate.metrics import METRICS, score
-from unshuffle.papers.report import Measured, Report
+from unshuffle.papers.report import Cell, Measured, Report
 
 Scores = dict[str, Table]  # for each metric, its value on each text
 
@@ -36,14 +36,17 @@ def slope(x: Table, y: Table) -> Estimate:
     def from_sums(sums: Table) -> Table:
         count, xs, ys, xxs, xys = sums.T
         spread = count * xxs - xs * xs
-        return ((count * xys - xs * ys) / np.where(spread > 0, spread, np.nan))[:, None]
+        slopes: Table = (count * xys - xs * ys) / np.where(spread > 0, spread, np.nan)
+        return slopes[:, None]
 
     terms = np.column_stack([np.ones(len(x)), x, y, x * x, x * y])
     return bootstrap(terms, range(len(x)), from_sums)[0]
 
 
 def report_findings(report: Report, findings: Sequence[Finding]) -> None:
-    rows = [[f.claim, f.quantity, Measured(f.estimate), verdict(f.estimate)] for f in findings]
+    rows: list[list[Cell]] = [
+        [f.claim, f.quantity, Measured(f.estimate), verdict(f.estimate)] for f in findings
+    ]
     report.table("Findings", ["the paper's claim", "measured as", "ours", "verdict"], rows)
     report.text(
         "Differences are paired by text. A claim held if its interval lies above zero, and is "

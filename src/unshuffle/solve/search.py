@@ -30,7 +30,8 @@ class Search:
         self._strict = Descent(ring)
         self._seen: dict[tuple[int, ...], float] = {}
         has_far_pins = len(ring.pinned) and ring.size > FULL_SCAN_LIMIT
-        self._opening_fines, *self._round_fines = _FAR_PIN_FINES if has_far_pins else _FINES
+        fines = _FAR_PIN_FINES if has_far_pins else _FINES
+        self._opening_fines, self._round_fines = fines[0], fines[1:]
 
     def run(self, walk: Walk, lawful: list[int]) -> list[int]:
         """The best order found that honours the constraints, as `lawful` does."""

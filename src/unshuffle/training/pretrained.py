@@ -13,7 +13,8 @@ def load_pretrained(
     kind: Any, name: str, flag: str, **options: Any
 ) -> tuple[PreTrainedModel, Tokenizer]:
     """`kind` is an Auto class, and `flag` the option by which a user names another model."""
-    logging.set_verbosity_error()  # it would warn that a new head is untrained
+    # It would warn that a new head is untrained.
+    logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
         model = kind.from_pretrained(name, use_safetensors=True, **options)

@@ -151,6 +151,7 @@ class Tables:
         for key, part in parts.items():
             for name in self._widest.values() if part.any() else ():
                 theirs = {"exact": exact.get(key)} if name == "lstm-200" else {}
-                cells = [Measured(mean(self._scores[name][m][part]), theirs.get(m)) for m in MAIN]
+                own = self._scores[name]
+                cells: list[Cell] = [Measured(mean(own[m][part]), theirs.get(m)) for m in MAIN]
                 rows.append([key, int(part.sum()), name, *cells])
         self._report.table(f"By {kind}", [kind, "texts", "model", *MAIN.values()], rows)

@@ -64,7 +64,7 @@ def classifier_tables(
 
 def _verdicts(book: Book, mentions: Sequence[Mention], signals: Signals) -> dict[str, _Verdicts]:
     def binary(chances: Table, truth: Labels) -> _Verdicts:
-        return _Verdicts(chances, (chances > 0.5) * 1.0, truth)
+        return _Verdicts(chances, (chances > 0.5).astype(np.float64), truth)
 
     classes = np.array(list(book.mention_classes(mentions).values()))
     chances = signals.mentions.reshape(-1, len(CLASSES))
@@ -117,7 +117,7 @@ def _among_the_top(report: Report, verdicts: Mapping[str, Sequence[dict[str, _Ve
         for encoder, books in verdicts.items():
             own = [book[f"{end} chapter"] for book in books]
             ranks = np.array([(v.chances >= v.chances[v.truth.argmax()]).sum() for v in own])
-            shares = [Measured(mean((ranks <= top) * 1.0), n) for top, n in theirs.items()]
+            shares = [Measured(mean((ranks <= top).astype(float)), n) for top, n in theirs.items()]
             rows.append([end, encoder, *shares])
     columns = ["chapter", "model", "top 1", "top 3", "top 5"]
     report.table("The true first and last chapter among the likeliest", columns, rows)
