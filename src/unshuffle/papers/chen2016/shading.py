@@ -19,7 +19,8 @@ td, th { padding: 0 .8em; text-align: right }
 <h1>Word importance</h1>
 <p>p(i, j) is the chance that sentence i stands before sentence j. For a pair, a word is shaded by
 the norm of p's gradient with respect to its vector. For a whole text, it is shaded by the sum of
-p times that norm over the sentences that follow, so the last sentence has no shade.</p>"""
+p times that norm over the sentences that follow, so the last sentence has no shade. CBoW takes a
+mean, so all the words of a sentence have one gradient.</p>"""
 
 
 def page(examples: Sequence[tuple[Sequence[str], Mapping[str, Importance]]]) -> str:

@@ -63,7 +63,6 @@ class Results:
         gains = [
             ("characters give the large-scale order", "spearman", CHARACTER, BOUNDARY),
             ("boundaries give the local order", "neighbours_joined", BOUNDARY, CHARACTER),
-            ("so do boundaries with topic", "neighbours_joined", _BT, CHARACTER),
             ("first/last improves boundary", "spearman", ENDS, BOUNDARY),
             ("first/last improves boundary", "accuracy", ENDS, BOUNDARY),
             *(

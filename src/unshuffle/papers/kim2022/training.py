@@ -70,14 +70,19 @@ def fine_tune(
 
 
 def train_classifier(
-    experiment: Experiment, settings: Settings, encoder: str, name: str, examples: Examples
+    experiment: Experiment,
+    settings: Settings,
+    encoder: str,
+    name: str,
+    examples_for: Callable[[str], Examples],
 ) -> None:
     folder, run = model_folder(experiment, encoder), experiment.run
     start, recipe = settings.start_of(name, encoder)
     network, tokenizer = load_classifier(start, CLASSIFIERS[name], recipe, run.seed)
     windows = Windows(tokenizer, **asdict(settings.lengths))
     checkpoint = run.checkpoint(f"{folder.name}-{name}")
-    fine_tune(network, windows, examples, recipe, checkpoint, run.seed)
+    # The examples are made last, so that a model that cannot be had is reported at once.
+    fine_tune(network, windows, examples_for(name), recipe, checkpoint, run.seed)
     folder.mkdir(parents=True, exist_ok=True)
     tokenizer.save(str(folder / f"{WINDOWS}-tokenizer.json"), pretty=False)
     (folder / f"{WINDOWS}.json").write_text(json.dumps(asdict(settings.lengths)), encoding="utf-8")
@@ -101,7 +106,7 @@ def trained_networks(
     folder = model_folder(experiment, encoder)
     for name in CLASSIFIERS:
         if not (folder / f"{name}.onnx").exists():
-            train_classifier(experiment, settings, encoder, name, examples_for(name))
+            train_classifier(experiment, settings, encoder, name, examples_for)
     if not (folder / MANIFEST).exists():
         for path in ner_folder.glob(f"{NER}*"):
             shutil.copy(path, folder)
