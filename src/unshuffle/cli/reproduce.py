@@ -2,8 +2,8 @@
 
 import argparse
 import sys
-from pathlib import Path
 
+from unshuffle.cli.run_flags import add_run_arguments
 from unshuffle.errors import UnshuffleError
 from unshuffle.extras import require_extra
 from unshuffle.solve.choice import check_seed
@@ -20,15 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="smoke: a minute or two (the default); cpu: about an hour of one core; "
         "paper: the published settings, for a GPU",
     )
-    add("--data", type=Path, required=True, metavar="DIR", help="a folder of data sets")
-    add(
-        "-o",
-        "--output",
-        type=Path,
-        required=True,
-        metavar="DIR",
-        help="the folder for the report and the models; name it again to go on with a stopped run",
-    )
+    add_run_arguments(parser, "the folder for the report and the models")
     add("--seed", type=int, default=0, metavar="N", help="default: 0")
     kim = parser.add_argument_group("kim2022 only").add_argument
     kim(

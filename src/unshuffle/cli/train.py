@@ -3,8 +3,8 @@
 import argparse
 import math
 import sys
-from pathlib import Path
 
+from unshuffle.cli.run_flags import add_run_arguments
 from unshuffle.errors import UnshuffleError
 from unshuffle.extras import require_extra
 from unshuffle.solve.choice import check_seed
@@ -16,15 +16,7 @@ _DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--data", type=Path, required=True, metavar="DIR", help="a folder of data sets")
-    add(
-        "-o",
-        "--output",
-        type=Path,
-        required=True,
-        metavar="DIR",
-        help="the model folder to write; name it again to go on with a stopped run",
-    )
+    add_run_arguments(parser, "the model folder to write")
     add(
         "--unit",
         choices=UNITS,

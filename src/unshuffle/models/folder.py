@@ -19,7 +19,7 @@ CARD = "README.md"
 @dataclass(frozen=True)
 class Manifest:
     name: str
-    kind: str  # which class runs it: "book" or "passage"
+    kind: str  # which class runs it, as `loading` chooses
     scalings: dict[Unit, Scaling]  # for each unit that it orders
     calibrations: dict[Unit, Calibrations] = field(default_factory=dict)  # for some, or none
 

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -28,7 +29,6 @@ class Experiment:
         """What `compute` gives, by way of JSON. It runs only if it has never finished before."""
         path = self.run.checkpoints / f"{name}.json"
         if not path.exists():
-            path.parent.mkdir(exist_ok=True)
             self._store(path, compute())
         try:
             return cast(Stored, json.loads(path.read_bytes()))
@@ -55,15 +55,16 @@ class Experiment:
                 "docs/papers.md says which it takes."
             )
 
+    @cached_property
     def skipped(self) -> dict[str, str]:
         """The flaw of each record that was skipped, in this run or before it was stopped."""
         return self.stage("skipped", dict)
 
     def _skip(self, name: str, flaw: str) -> None:
-        known = self.skipped()
-        if name not in known:
+        if name not in self.skipped:
+            self.skipped[name] = flaw
             print(harmless(f"Skipped {name}: {flaw}."), file=sys.stderr)
-            self._store(self.run.checkpoints / "skipped.json", known | {name: flaw})
+            self._store(self.run.checkpoints / "skipped.json", self.skipped)
 
     @staticmethod
     def _store(path: Path, value: Any) -> None:

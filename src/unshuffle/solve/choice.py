@@ -38,9 +38,8 @@ def solve(
     `belief` is other evidence, from which to take the chances but not the order.
     """
     check_seed(seed)
-    is_believed = belief is None or belief is evidence
-    evidence = _checked(evidence)
-    belief = evidence if belief is None or is_believed else _checked(belief)
+    given, evidence = evidence, _checked(evidence)
+    belief = evidence if belief is None or belief is given else _checked(belief)
     if len(evidence) > _SUBSET_LIMIT:
         if start is not None:
             return _solve_again(evidence, constraints, seed, list(start), belief)

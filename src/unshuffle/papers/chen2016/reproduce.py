@@ -64,7 +64,7 @@ def reproduce(run: Run, size: str) -> Path:
     tables.by_category()
     shown = {label: networks[model_name(encoder, widest)] for encoder, label in ENCODERS.items()}
     _word_importance(report, shown, texts.vocabulary, test)
-    return report.finish(experiment.skipped())
+    return report.finish(experiment.skipped)
 
 
 def _answers(folder: Path, texts: Sequence[Abstract]) -> Answers:

@@ -23,7 +23,7 @@ from unshuffle.papers.kim2022.results import OBJECTIVES, Answers, Results
 from unshuffle.papers.kim2022.search import BEST, every_method
 from unshuffle.papers.kim2022.settings import SIZES, Settings
 from unshuffle.papers.kim2022.training import model_folder, short_name, trained_networks
-from unshuffle.papers.kim2022.trials import train_briefly
+from unshuffle.papers.kim2022.trials import Trial, train_briefly
 from unshuffle.papers.report import Cell, Measured, Report
 from unshuffle.training.run import Run
 from unshuffle.wording import counted
@@ -80,7 +80,7 @@ def reproduce(run: Run, size: str, encoders: Sequence[str] | None, ner: str | No
     results.plot_topic(main)
     results.plot_scores()
     results.plot_lengths()
-    return report.finish(experiment.skipped())
+    return report.finish(experiment.skipped)
 
 
 def _chosen(size: str, encoders: Sequence[str] | None, ner: str | None) -> Settings:
@@ -115,12 +115,7 @@ def _answers(book: Book, signals: Signals, seed: Sequence[int]) -> Answers:
     found = every_method(signals, np.random.default_rng(seed))
     return Answers(
         orders={method: [book.places[n] for n in own.order] for method, own in found.items()},
-        z_scores={
-            method: [
-                found[method].z_score(order) for order in (book.true_order, found[method].order)
-            ]
-            for method in OBJECTIVES
-        },
+        z_scores={method: found[method].z_scores(book.true_order) for method in OBJECTIVES},
     )
 
 
@@ -130,15 +125,12 @@ def _trials(
     encoders: Sequence[str],
     examples: Callable[[], Examples],
 ) -> None:
-    run = experiment.run
+    def train(encoder: str) -> Trial:
+        return train_briefly(encoder, examples(), experiment.run.checkpoints, experiment.run.seed)
+
     rows: list[list[Cell]] = []
     for encoder in encoders:
-        trial = experiment.stage(
-            f"trials/{short_name(encoder)}",
-            partial(
-                lambda name: train_briefly(name, examples(), run.checkpoints, run.seed), encoder
-            ),
-        )
+        trial = experiment.stage(f"trials/{short_name(encoder)}", partial(train, encoder))
         losses = ", ".join(f"{loss:.2f}" for loss in trial["losses"])
         rows.append([short_name(encoder), losses, Measured(trial["seconds_an_example"])])
     columns = ["encoder", "loss at each step", "core-seconds an example"]

@@ -40,9 +40,11 @@ class Found(NamedTuple):
     order: list[int]
     objective: Evidence
 
-    def z_score(self, order: Sequence[int]) -> float:
-        scores = random_scores(self.objective)
-        return float((self.objective.score(order) - scores.mean()) / (scores.std() or 1))
+    def z_scores(self, truth: Sequence[int]) -> list[float]:
+        """Of the true order, and of this one."""
+        chance = random_scores(self.objective)
+        scores = (self.objective.score(order) for order in (truth, self.order))
+        return [float((score - chance.mean()) / (chance.std() or 1)) for score in scores]
 
 
 def every_method(signals: Signals, random: np.random.Generator) -> dict[str, Found]:
