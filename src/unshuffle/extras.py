@@ -5,10 +5,10 @@ import importlib.util
 from unshuffle.errors import UnshuffleError
 
 
-def require_extra(*packages: str) -> None:
+def require_extra(*packages: str, extra: str = "train") -> None:
     for package in packages:
         if importlib.util.find_spec(package) is None:
             raise UnshuffleError(
-                f"This needs {package}, which comes with the `train` extra. "
-                "In the project's folder, run: pip install '.[train]'"
+                f"This needs {package}, which comes with the `{extra}` extra. "
+                f"In the project's folder, run: pip install '.[{extra}]'"
             )

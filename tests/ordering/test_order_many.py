@@ -5,7 +5,8 @@ import threading
 import pytest
 
 import unshuffle
-from unshuffle.ordering import many
+from unshuffle.workers import opening
+from unshuffle.workers.mapping import map_in_order
 
 SENTENCES = ["Ann woke.", "Ben ate.", "Cal left.", "Dot wrote.", "Eve slept.", ""]
 
@@ -14,7 +15,7 @@ pytestmark = pytest.mark.usefixtures("toy_model")
 
 @pytest.fixture
 def three_cores(monkeypatch):
-    monkeypatch.setattr(many, "usable_cores", lambda: 3)
+    monkeypatch.setattr(opening, "usable_cores", lambda: 3)
 
 
 def test_results_are_those_of_order_in_the_order_given():
@@ -35,7 +36,9 @@ def test_an_endless_stream_is_read_only_a_little_ahead():
 @pytest.mark.usefixtures("three_cores")
 def test_every_core_works_at_once():
     meeting = threading.Barrier(3, timeout=30)
-    assert sorted(many.map_on_cores(lambda _: meeting.wait(), range(3))) == [0, 1, 2]
+    with opening.open_pool(None) as pool:
+        arrivals = dict(map_in_order(pool, lambda _: meeting.wait(), range(3)))
+    assert sorted(arrivals.values()) == [0, 1, 2]
 
 
 def test_each_call_of_the_model_is_kept_to_one_core(monkeypatch, toy_model):

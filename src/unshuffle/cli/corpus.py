@@ -9,6 +9,7 @@ from typing import Any
 
 from tqdm import tqdm
 
+from unshuffle.cli.ray_flag import add_ray_argument
 from unshuffle.corpora.arxiv import harvest
 from unshuffle.corpora.arxiv.abstract import Filters, Paper
 from unshuffle.corpora.arxiv.plan import plan_from_service, plan_from_snapshot
@@ -70,6 +71,7 @@ def _add_shared(parser: argparse.ArgumentParser) -> None:
     )
     add("--limit", type=int, metavar="N", help="stop when N texts have been kept")
     add("--force", action="store_true", help="replace a set that was built earlier")
+    add_ray_argument(parser, "cut and filter the texts")
 
 
 def _day(text: str) -> date:
@@ -83,7 +85,7 @@ def run(args: argparse.Namespace) -> int:
     if args.limit is not None and args.limit < 1:
         raise UnshuffleError(f"--limit is {args.limit}. Give 1 or more.")
     plan: Plan[Any] = args.plan(args)
-    tally = build(plan, args.output, limit=args.limit, force=args.force, say=_say)
+    tally = build(plan, args.output, limit=args.limit, force=args.force, ray=args.ray, say=_say)
     _show(tally, plan, args.output / plan.kind, args.limit)
     return 0
 

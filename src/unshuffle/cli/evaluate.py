@@ -5,6 +5,7 @@ import json
 import sys
 from pathlib import Path
 
+from unshuffle.cli.ray_flag import add_ray_argument
 from unshuffle.errors import UnshuffleError
 from unshuffle.evaluate.predictions import predictions_file, read_predictions, tasks_file
 from unshuffle.evaluate.report import report_lines
@@ -21,6 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "dataset", type=Path, metavar="DATASET", help="a .jsonl or .jsonl.xz file of ordered texts"
     )
+    add_ray_argument(parser, "run the model")
     task = parser.add_argument_group("the task")
     task.add_argument("--unit", choices=UNITS, help="what to order (default: what the rows hold)")
     task.add_argument(
@@ -85,16 +87,17 @@ def _check_flags(args: argparse.Namespace) -> None:
         raise UnshuffleError(f"--limit is {args.limit}. Give 1 or more.")
     if args.pieces is not None and args.pieces < 2:
         raise UnshuffleError(f"--pieces is {args.pieces}. Give 2 or more.")
-    if args.save_predictions and (args.predictions or args.export_tasks):
-        raise UnshuffleError(
-            "No model runs with --predictions or --export-tasks. Leave out --save-predictions."
-        )
+    for flag, value in {"--save-predictions": args.save_predictions, "--ray": args.ray}.items():
+        if value and (args.predictions or args.export_tasks):
+            raise UnshuffleError(
+                f"No model runs with --predictions or --export-tasks. Leave out {flag}."
+            )
 
 
 def _score_model(task_set: TaskSet, args: argparse.Namespace) -> None:
     # Loaded as `order_many` loads it, and so outside the time that is reported.
     name = loading.load_model(task_set.cut.unit, args.model, threads=1).name
-    predictions, seconds = predict(task_set, args.model)
+    predictions, seconds = predict(task_set, args.model, args.ray)
     _show(summarise(task_set, predictions, name, seconds), args)
     if args.save_predictions:
         _write(args.save_predictions, predictions_file(task_set, predictions), args)

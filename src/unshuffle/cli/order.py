@@ -23,6 +23,7 @@ from unshuffle.cli.inputs import (
 )
 from unshuffle.cli.many.lines import RowFile, sort_inputs
 from unshuffle.cli.outputs import print_document
+from unshuffle.cli.ray_flag import add_ray_argument
 from unshuffle.errors import UnshuffleError, UnshuffleWarning
 from unshuffle.formats.document import Document, Source
 from unshuffle.formats.files import STANDARD_INPUT
@@ -72,6 +73,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--many", action="store_true", help="read JSON Lines, and order each row as its own text"
     )
+    add_ray_argument(parser, "order many texts")
     add_model_argument(parser)
     parser.add_argument(
         "--seed", type=int, default=0, metavar="N", help="for the search in large sets (default: 0)"
@@ -94,6 +96,11 @@ def run(args: argparse.Namespace) -> int:
     sources, row_files = sort_inputs(paths, args.column, is_many=args.many)
     if row_files:
         return _order_rows(args, row_files, output)
+    if args.ray:
+        raise UnshuffleError(
+            "--ray shares out many texts, and this input is one. Leave it out, or give JSON Lines "
+            "with a text on each line, and --many."
+        )
     _order_document(args, read(sources, options), sources, output)
     return 0
 
@@ -126,7 +133,7 @@ def _order_rows(args: argparse.Namespace, files: Sequence[RowFile], output: Path
         )
     from unshuffle.cli.many.running import order_rows
 
-    return order_rows(files, output, read_options(args), args.model, args.seed)
+    return order_rows(files, output, read_options(args), args.model, args.seed, args.ray)
 
 
 def _order_document(

@@ -1,11 +1,11 @@
-"""Ordering many texts, one on each core."""
+"""Ordering many texts, one on each core of this machine or of a cluster."""
 
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from functools import partial
+from os import PathLike
+from pathlib import Path
 
-from unshuffle.cores import usable_cores
 from unshuffle.errors import UnshuffleError
 from unshuffle.ordering.arranging import arrange
 from unshuffle.ordering.checks import Texts, checked_texts
@@ -15,11 +15,9 @@ from unshuffle.pieces import Piece
 from unshuffle.solve import Constraints
 from unshuffle.solve.choice import check_seed
 from unshuffle.units import Unit, check_unit
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
-
-_JOBS_PER_CORE = 4  # enough that one slow text does not leave the other cores idle
+from unshuffle.workers.cluster.address import check_address
+from unshuffle.workers.mapping import DeadlyJobError, map_in_order
+from unshuffle.workers.opening import open_pool
 
 
 def order_many(
@@ -28,11 +26,15 @@ def order_many(
     *,
     model: ModelChoice = None,
     seed: int = 0,
+    ray: str | None = None,
 ) -> Iterator[Ordering]:
     """Yield what `order` gives for each list of pieces, in turn, using every core.
 
     `texts` is read only a little ahead of the results, so it may be endless. A bad list raises
     UnshuffleError once the results before it have been yielded.
+
+    `ray` sends the work to a Ray cluster: "local" for a new one on this machine, "auto" for the one
+    that this machine or program is part of, or "HOST:PORT".
     """
     check_unit(unit)
     check_seed(seed)
@@ -40,45 +42,33 @@ def order_many(
         raise UnshuffleError(
             f"order_many takes a list of lists of strings, not {type(texts).__name__}."
         )
-
-    def order_one(pieces: list[str] | list[Piece]) -> Ordering:
-        return arrange(weigh(pieces, unit, model, threads=1), Constraints(), seed)
-
-    return map_on_cores(order_one, _checked(texts))
-
-
-def map_on_cores(
-    work: Callable[[Job], Result], jobs: Iterable[Job]
-) -> Generator[Result, None, None]:
-    """Like `map`, with a few jobs in hand for each core.
-
-    Threads suffice, and can share one model, because ONNX Runtime and NumPy release the GIL.
-    """
-    cores = usable_cores()
-    pool = ThreadPoolExecutor(cores)
-    started: deque[Future[Result]] = deque()
-    try:
-        for future in _submitted(pool, work, jobs):
-            started.append(future)
-            while started and (len(started) >= _JOBS_PER_CORE * cores or started[0].done()):
-                yield started.popleft().result()
-        while started:
-            yield started.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    if ray is not None:
+        check_address(ray)
+        if not isinstance(model, str | PathLike | None):
+            raise UnshuffleError(f"On a cluster, `model` takes a model's folder, not {model!r}.")
+    return _orderings(texts, unit, model, seed, ray)
 
 
-def _submitted(
-    pool: ThreadPoolExecutor, work: Callable[[Job], Result], jobs: Iterable[Job]
-) -> Iterator[Future[Result]]:
-    """A failure to get the next job waits its turn, so that no finished result is lost to it."""
-    try:
-        for job in jobs:
-            yield pool.submit(work, job)
-    except Exception as error:
-        failure: Future[Result] = Future()
-        failure.set_exception(error)
-        yield failure
+def _orderings(
+    texts: Iterable[Texts], unit: Unit | None, model: ModelChoice, seed: int, ray: str | None
+) -> Iterator[Ordering]:
+    with open_pool(ray) as pool:
+        if isinstance(model, str | PathLike):
+            model = pool.share(Path(model))
+        work = partial(_order_one, unit=unit, model=model, seed=seed)
+        with closing(map_in_order(pool, work, _checked(texts))) as results:
+            for index, (_, result) in enumerate(results):
+                if isinstance(result, DeadlyJobError):
+                    raise _in_text(index, result)
+                if isinstance(result, UnshuffleError):
+                    raise result
+                yield result
+
+
+def _order_one(
+    pieces: list[str] | list[Piece], *, unit: Unit | None, model: ModelChoice, seed: int
+) -> Ordering:
+    return arrange(weigh(pieces, unit, model, threads=1), Constraints(), seed)
 
 
 def _checked(texts: Iterable[Texts]) -> Iterator[list[str] | list[Piece]]:
@@ -86,5 +76,9 @@ def _checked(texts: Iterable[Texts]) -> Iterator[list[str] | list[Piece]]:
         try:
             listed = checked_texts(pieces)
         except UnshuffleError as error:
-            raise UnshuffleError(f"In the text at index {index}: {error}") from None
+            raise _in_text(index, error) from None
         yield listed
+
+
+def _in_text(index: int, error: UnshuffleError) -> UnshuffleError:
+    return UnshuffleError(f"In the text at index {index}: {error}")

@@ -2,9 +2,10 @@
 
 import json
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict
+from functools import partial
 from importlib import import_module
 from itertools import chain
 from pathlib import Path
@@ -20,11 +21,12 @@ from unshuffle.formats.document import ReadOptions
 from unshuffle.formats.kinds import KIND_OF_SUFFIX, inner_suffix, suffix_of
 from unshuffle.formats.staging import staged
 from unshuffle.ordering.arranging import arrange
-from unshuffle.ordering.many import map_on_cores
-from unshuffle.ordering.weighing import weigh
+from unshuffle.ordering.weighing import ModelChoice, weigh
 from unshuffle.pieces import Piece
 from unshuffle.present.records import as_record
 from unshuffle.wording import counted, harmless
+from unshuffle.workers.mapping import map_in_order
+from unshuffle.workers.opening import open_pool
 
 SOME_ROWS_FAILED = 1
 
@@ -35,21 +37,14 @@ def order_rows(
     options: ReadOptions,
     model: Path | None,
     seed: int,
+    ray: str | None,
 ) -> int:
-    def answer(line: Line) -> tuple[Line, bytes | UnshuffleError]:
-        place = {"file": line.file} if len(files) > 1 else {}
-        try:
-            record = _result({**place, "line": line.number}, line.data, options, model, seed)
-        except UnshuffleError as error:
-            return line, error
-        return line, f"{json.dumps(record)}\n".encode()
-
     done = failed = 0
     lines = chain.from_iterable(file.lines for file in files)
     with (
         _opened(output) as stream,
+        closing(_answers(lines, options, model, seed, ray, len(files) > 1)) as answers,
         _progress_bar(files, is_hidden=not output and sys.stdout.isatty()) as bar,
-        closing(map_on_cores(answer, lines)) as answers,
     ):
         for line, result in answers:
             if isinstance(result, UnshuffleError):
@@ -72,14 +67,30 @@ def order_rows(
     return SOME_ROWS_FAILED if failed else 0
 
 
-def _result(
-    place: dict[str, object], data: bytes, options: ReadOptions, model: Path | None, seed: int
-) -> dict[str, object]:
-    row = read_row(data, options)
+def _answers(
+    lines: Iterable[Line],
+    options: ReadOptions,
+    model: Path | None,
+    seed: int,
+    ray: str | None,
+    names_file: bool,
+) -> Generator[tuple[Line, bytes | UnshuffleError], None, None]:
+    with open_pool(ray) as pool:
+        shared = pool.share(model) if model else None
+        work = partial(_answer, options=options, model=shared, seed=seed, names_file=names_file)
+        yield from map_in_order(pool, work, lines)
+
+
+def _answer(
+    line: Line, *, options: ReadOptions, model: ModelChoice, seed: int, names_file: bool
+) -> bytes:
+    row = read_row(line.data, options)
     result = arrange(weigh(row.texts, row.unit, model, threads=1), row.constraints, seed)
     record = as_record(result, [text for text in row.texts if isinstance(text, Piece)])
+    file = {"file": line.file} if names_file else {}
     set_aside = {"set_aside": [asdict(aside) for aside in row.set_aside]} if row.set_aside else {}
-    return {**row.kept, **place, **record, **set_aside}
+    fields = {**row.kept, **file, "line": line.number, **record, **set_aside}
+    return f"{json.dumps(fields)}\n".encode()
 
 
 def _progress_bar(files: Sequence[RowFile], *, is_hidden: bool) -> "tqdm[NoReturn]":

@@ -28,7 +28,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 @dataclass(frozen=True)
 class Paper:
-    place: str  # what to call it if it has no id
+    name: str  # what to call it if it has no id
     fields: Mapping[str, Any] | str  # as in the snapshot; a line of that is parsed when judged
 
 
@@ -40,7 +40,7 @@ class Filters:
 
 
 def judge(paper: Paper, filters: Filters) -> Outcome:
-    name = paper.place
+    name = paper.name
     try:
         fields = _parsed(paper.fields) if isinstance(paper.fields, str) else paper.fields
         name = _text(fields, "id", is_needed=True)

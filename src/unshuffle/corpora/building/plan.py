@@ -3,12 +3,19 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from unshuffle.corpora.building.outcomes import Dropped, Outcome
 from unshuffle.corpora.splits import Kind
 
-Record = TypeVar("Record")
+
+class Named(Protocol):
+    @property
+    def name(self) -> str:
+        """What to call it in an error."""
+
+
+Record = TypeVar("Record", bound=Named)
 Place = dict[str, Any]  # JSON that says how far the input has been read; empty at the start
 
 

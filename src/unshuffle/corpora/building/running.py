@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,18 +12,26 @@ from tqdm import tqdm
 
 from unshuffle.corpora.building.folder import Tally, check_replaceable, write_folder
 from unshuffle.corpora.building.journal import Journal
-from unshuffle.corpora.building.outcomes import Dropped
-from unshuffle.corpora.building.plan import Plan, Record
+from unshuffle.corpora.building.outcomes import Dropped, Outcome
+from unshuffle.corpora.building.plan import Batch, Plan, Record
 from unshuffle.errors import UnshuffleError
 from unshuffle.formats.staging import staged, unwritable
 from unshuffle.formats.writing import check_destination
 from unshuffle.wording import counted
+from unshuffle.workers.mapping import map_in_order
+from unshuffle.workers.opening import open_pool
 
 _JOURNAL_FORMAT = 1
 
 
 def build(
-    plan: Plan[Record], data: Path, *, limit: int | None, force: bool, say: Callable[[str], None]
+    plan: Plan[Record],
+    data: Path,
+    *,
+    limit: int | None,
+    force: bool,
+    ray: str | None,
+    say: Callable[[str], None],
 ) -> Tally:
     """Make the folder `data / plan.kind`, going on from where an earlier call stopped."""
     target, work = data / plan.kind, data / f".{plan.kind}-unfinished"
@@ -35,7 +44,7 @@ def build(
         with closing(Journal(work / "journal.sqlite")) as journal:
             _begin(journal, plan, settings, work, say)
             try:
-                _read(journal, plan, limit, work / "input")
+                _read(journal, plan, limit, work / "input", ray)
             finally:
                 is_spent = not journal.note("place")
             finished = work / plan.kind
@@ -80,12 +89,21 @@ def _begin(
     journal.commit(settings=wanted, is_download=plan.is_download)
 
 
-def _read(journal: Journal, plan: Plan[Record], limit: int | None, store: Path) -> None:
+def _read(
+    journal: Journal, plan: Plan[Record], limit: int | None, store: Path, ray: str | None
+) -> None:
+    """Only judging is shared out. One reader keeps a whole cluster to one polite connection."""
     if journal.kept == limit:
         return
-    with tqdm(None, "kept", limit, False, unit=" rows", initial=journal.kept, disable=None) as bar:
-        for batch in plan.read(journal.note("place") or {}, store):
-            outcomes = (x if isinstance(x, Dropped) else plan.judge(x) for x in batch.records)
+    batches = plan.read(journal.note("place") or {}, store)
+    with (
+        open_pool(ray, holds_gil=True) as pool,
+        closing(map_in_order(pool, partial(_judge, plan.judge), batches)) as judged,
+        tqdm(None, "kept", limit, False, unit=" rows", initial=journal.kept, disable=None) as bar,
+    ):
+        for batch, outcomes in judged:
+            if isinstance(outcomes, UnshuffleError):
+                raise _not_judged(batch, outcomes)
             for outcome in outcomes:
                 if plan.has_revisions:
                     journal.forget(outcome.name)
@@ -96,6 +114,16 @@ def _read(journal: Journal, plan: Plan[Record], limit: int | None, store: Path) 
             bar.update(journal.kept - bar.n)
             if journal.kept == limit:
                 return
+
+
+def _judge(judge: Callable[[Record], Outcome], batch: Batch[Record]) -> list[Outcome]:
+    return [x if isinstance(x, Dropped) else judge(x) for x in batch.records]
+
+
+def _not_judged(batch: Batch[Record], error: UnshuffleError) -> UnshuffleError:
+    first, *rest = [x.name for x in batch.records if not isinstance(x, Dropped)] or ["a batch"]
+    which = f"{first} to {rest[-1]}" if rest else first
+    return UnshuffleError(f"Stopped at {which}: {error} The work so far is saved.")
 
 
 def _journal_error(work: Path, error: sqlite3.Error) -> UnshuffleError:

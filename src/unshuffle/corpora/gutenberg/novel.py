@@ -35,6 +35,10 @@ class Book:
     entry: Entry
     file: Source
 
+    @property
+    def name(self) -> str:
+        return self.file.name
+
 
 def judge(book: Book, *, keep_all: bool) -> Outcome:
     entry, name = book.entry, str(book.entry.id)
