@@ -8,7 +8,6 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
 from unshuffle.errors import UnshuffleError, UnshuffleWarning
-from unshuffle.pieces import Piece
 from unshuffle.version import __version__
 
 __all__ = [
@@ -32,6 +31,7 @@ if TYPE_CHECKING:
     from unshuffle.ordering.many import order_many
     from unshuffle.ordering.one import order
     from unshuffle.ordering.result import Ordering
+    from unshuffle.pieces import Piece
     from unshuffle.reasons.explaining import explain
     from unshuffle.reasons.records import Reasons
     from unshuffle.review.checking import Check, check
@@ -43,6 +43,7 @@ else:
         "Check": "unshuffle.review.checking",
         "Insertion": "unshuffle.review.inserting",
         "Ordering": "unshuffle.ordering.result",
+        "Piece": "unshuffle.pieces",
         "Reasons": "unshuffle.reasons.records",
         "check": "unshuffle.review.checking",
         "explain": "unshuffle.reasons.explaining",

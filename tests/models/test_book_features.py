@@ -4,7 +4,7 @@ import pytest
 from unshuffle.models.book.census import take_census
 from unshuffle.models.book.mentions import REACH, find_appearances, gather_contexts
 from unshuffle.models.book.overlap import TOPIC_TABLES, overlap_tables
-from unshuffle.models.book.words import PADDING, Lexicon, edges, read_words
+from unshuffle.models.book.words import PADDING, Lexicon, edges, read_words, token_spans
 from unshuffle.models.years import year_tables, years_in
 
 LEXICON = Lexicon([".", ",", "the", "a", "and", "mr", "mrs", "came", "left", "was"])
@@ -21,6 +21,18 @@ def spelt(words, tokens=slice(None)):
 def test_opening_quotes_are_told_from_closing_ones():
     words = read_words(["\"Don't--\" said Tom's aunt, 'go.'"])
     assert " ".join(spelt(words)) == "“ don't -- \" said tom 's aunt , ‘ go . '"
+
+
+def test_words_are_cut_as_each_whole_text_would_be():
+    chance = np.random.default_rng(0)
+    parts = [*"\"'  \n([.-sA1中", "--", "Tom", "l'eau"]
+    for _ in range(200):
+        texts = ["".join(chance.choice(parts, chance.integers(9))) for _ in range(3)]
+        words = read_words(texts)
+        cut = [[text[a:b].lower() for a, b in token_spans(text)] for text in texts]
+        plain = [s.replace("“", '"').replace("‘", "'") for s in spelt(words)]
+        assert plain == [token for tokens in cut for token in tokens]
+        assert np.diff(words.bounds).tolist() == list(map(len, cut))
 
 
 def test_taking_pieces_gives_what_reading_them_alone_gives():

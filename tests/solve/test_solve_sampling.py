@@ -55,6 +55,14 @@ def test_each_kind_of_step_keeps_the_chance_of_every_order(step, constraints):
     assert np.all(np.abs(counts - expected) < 4 * np.sqrt(expected) + 3)
 
 
+def test_tabled_moves_are_the_moves_worked_out(monkeypatch):
+    ring = Ring.of(noise(12, 0, scale=0.3), Constraints())
+    start = np.tile(ring.close(list(range(12))), (20, 1))
+    tabled = walk.Walk(ring, np.random.default_rng(0)).run(start, 10)
+    monkeypatch.setattr(walk, "_TABLED_LIMIT", 0)
+    assert np.array_equal(walk.Walk(ring, np.random.default_rng(0)).run(start, 10), tabled)
+
+
 def test_both_ways_of_summing_leads_walk_alike(monkeypatch):
     ring = Ring.of(noise(80, 0, scale=0.05), Constraints())
     start = np.tile(ring.close(list(range(80))), (3, 1))

@@ -1,7 +1,9 @@
 """Chooses the command, and turns whatever stops it into a message and an exit status."""
 
 import argparse
+import atexit
 import errno
+import gc
 import importlib
 import io
 import os
@@ -32,6 +34,7 @@ COMMANDS = {
 FAILED = 2  # as for a bad flag; 1 is left to commands that finish but have something to report
 INTERRUPTED = 130
 PIPE_CLOSED = 141
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class _Parser(argparse.ArgumentParser):
@@ -40,6 +43,8 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        _collect_less_garbage()
     _prepare_streams()
     try:
         with warnings.catch_warnings():
@@ -87,6 +92,12 @@ def _run(argv: Sequence[str]) -> int:
     status: int = command.run(command_parser.parse_args(arguments))
     sys.stdout.flush()
     return status
+
+
+def _collect_less_garbage() -> None:
+    """Imports make many lasting objects, which Python would search as they come, and at exit."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 def _prepare_streams() -> None:

@@ -10,13 +10,18 @@ from numpy.typing import NDArray
 from unshuffle.models.folder import damaged
 
 _FATAL_ONLY = 4  # errors are raised, and need not be printed too
+# Each has the whole graph checked again, which slows loading, and none makes a run quicker.
+_IDLE_PASSES = ["CommonSubexpressionElimination", "ConstantSharing", "TransposeOptimizer"]
 
 
 class Graph:
-    def __init__(self, path: Path, threads: int | None) -> None:
+    def __init__(self, path: Path, threads: int | None, *, fused: bool = True) -> None:
+        """`fused` is worth its time in loading only where a graph works on large arrays."""
         self._path = path
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads or 0
+        if not fused:
+            options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.log_severity_level = _FATAL_ONLY
         # No two inputs have one shape, so planned and pooled memory would only pile up.
         options.enable_mem_pattern = False
@@ -25,7 +30,10 @@ class Graph:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
             self._session = onnxruntime.InferenceSession(
-                path.read_bytes(), options, providers=["CPUExecutionProvider"]
+                path.read_bytes(),
+                options,
+                providers=["CPUExecutionProvider"],
+                disabled_optimizers=_IDLE_PASSES,
             )
         except Exception as error:  # ONNX Runtime's errors share no narrower base
             raise damaged(path, error) from error

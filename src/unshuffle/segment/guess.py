@@ -10,8 +10,9 @@ from unshuffle.units import Unit
 _PAGE_WORDS = (60, 1200)
 _CHAPTER_WORDS = 450
 _LONGEST_SENTENCE_WORDS = 120
+_MOST_COUNTED = 1600  # words; no longer piece could pass for one of a set of pages
 _ENDS_A_SENTENCE = re.compile(r"[.!?…:。！？][\W_]*$")
-_HAN_OR_KANA = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
+_HAN_OR_KANA = "[\u3040-\u30ff\u4e00-\u9fff]"  # slow to compile, and seldom needed
 
 
 def guess_unit(texts: Sequence[str]) -> Unit:
@@ -42,5 +43,8 @@ def _are_pages(texts: Sequence[str], lengths: Sequence[int]) -> bool:
 
 
 def _count_words(text: str) -> int:
+    words = len(text.split(maxsplit=_MOST_COUNTED))
+    if words > _MOST_COUNTED or text.isascii():
+        return words
     # Chinese and Japanese have no spaces, and about two characters to a word.
-    return len(text.split()) + len(_HAN_OR_KANA.findall(text)) // 2
+    return words + len(re.findall(_HAN_OR_KANA, text)) // 2

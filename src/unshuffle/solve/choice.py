@@ -77,8 +77,10 @@ def solve_by_search(
     if belief is not None and belief is not evidence:
         ring = Ring.of(belief, constraints)
         walk = Walk(ring, rng)
-    marginals = estimate(sample(ring, walk, orders), outline)
-    return _solution(evidence, orders, marginals, proven=proven is not None)
+    drawn = sample(ring, walk, orders)
+    if search.is_smooth:  # so it ended early, and the chains have been further afield
+        orders = search.leaders(search.polish(drawn[-1]), 1 + _ALTERNATIVES)
+    return _solution(evidence, orders, estimate(drawn, outline), proven=proven is not None)
 
 
 def _solve_again(

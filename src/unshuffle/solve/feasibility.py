@@ -45,8 +45,9 @@ def _some_order(constraints: Constraints, count: int) -> tuple[Outline, list[int
     return None if order is None else (outline, order)
 
 
+# The generator's type is quoted throughout, so that small sets never import `numpy.random`.
 def _greedy_order(
-    outline: Outline, constraints: Constraints, rng: np.random.Generator
+    outline: Outline, constraints: Constraints, rng: "np.random.Generator"
 ) -> list[int] | None:
     """Fill each position with the most urgent piece, backing up a little. May miss an order."""
     count, members = len(outline.places), outline.members
@@ -90,7 +91,7 @@ def _greedy_order(
 
 
 def _by_urgency(
-    outline: Outline, constraints: Constraints, rng: np.random.Generator
+    outline: Outline, constraints: Constraints, rng: "np.random.Generator"
 ) -> NDArray[np.intp]:
     count = len(outline.places)
     deadline = -outline.places[:, ::-1].argmax(axis=1)

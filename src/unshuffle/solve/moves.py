@@ -15,7 +15,7 @@ from unshuffle.solve.ring import Nodes, Ring, places_of
 def gain_tables(ring: Ring, rings: Nodes) -> Weights:
     """[ring, x, y]: the table T of each ring, without the pins."""
     rows = rings[:, :, None] * ring.size
-    following = np.roll(rings, -1, axis=1)
+    following = np.concatenate([rings[:, 1:], rings[:, :1]], axis=1)
     tables = ring.link.take(rows + following[:, None, :])
     tables -= ring.link[rings, following][:, :, None]
     leads = ring.lead.take(rows + rings[:, None, :])
@@ -54,10 +54,12 @@ def _all_cells(size: int) -> Nodes:
 def all_gains(ring: Ring, rings: Nodes) -> Weights:
     """[ring, move]: the gain of every move in `all_cuts`."""
     ab, bc, ca = _all_cells(ring.size)
-    tables = gain_tables(ring, rings).reshape(len(rings), -1)
-    gains: Weights = tables.take(ab, axis=1)
-    gains += tables.take(bc, axis=1)
-    gains += tables.take(ca, axis=1)
+    # With the rings side by side, one look-up serves them all.
+    tables = gain_tables(ring, rings).reshape(len(rings), -1).T.copy()
+    sums = tables.take(ab, axis=0)
+    sums += tables.take(bc, axis=0)
+    sums += tables.take(ca, axis=0)
+    gains: Weights = sums.T
     if len(ring.pinned):
         gains -= pin_fines(ring, rings, *all_cuts(ring.size))
     return gains

@@ -5,7 +5,7 @@ An order becomes a ring: an extra node, the gate, stands between the last piece 
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ Nodes = NDArray[np.intp]
 _BALANCING_ROUNDS = 8
 _CONSTRAINT_HINT = 8.0  # nats by which a constraint tilts `likely`
 _SUCCESSORS = 6
+_MOST_LOOSE_CHANCE = 0.65  # of the likeliest link: chapters have about 0.3, and pages 0.95
 _PIN_SHARE = 0.25
 _UNDERFLOW = 800.0  # exp(-_UNDERFLOW) is exactly 0, so a sampler never breaks a constraint
 
@@ -51,6 +52,11 @@ class Ring:
     @property
     def gate(self) -> int:
         return self.size - 1
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether few links are sure, so that good orders are a few small moves from each other."""
+        return bool(np.exp(self.likely.max(axis=1)).mean() < _MOST_LOOSE_CHANCE)
 
     @cached_property
     def link(self) -> Weights:
@@ -124,6 +130,12 @@ def swap_blocks(rings: Nodes, start: Nodes, middle: Nodes, end: Nodes) -> Nodes:
     shift = np.where(at < start + end - middle, middle - start, middle - end)
     shift *= (at >= start) & (at < end)
     return rings.take(shift + np.arange(rings.size).reshape(rings.shape))
+
+
+@lru_cache(maxsize=8)
+def row_starts(shape: tuple[int, ...]) -> Nodes:
+    """For each cell of such a table, where its row starts. Adding these beats broadcasting."""
+    return np.repeat(np.arange(shape[0]) * shape[1], shape[1]).reshape(shape)
 
 
 def _link_rewards(constraints: Constraints, gate: int) -> Weights:

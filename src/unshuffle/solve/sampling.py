@@ -10,30 +10,51 @@ from unshuffle.solve.walk import Walk
 
 _FEWEST_ROUNDS = 250
 _MOST_ROUNDS = 12_000
+_MOST_MEMORY = 0.03
 # Chains that start at the best orders linger there, and overrate them, unless first warmed.
 _LOOSENING_TEMPERATURE = 1.5
 
 
 def sample(ring: Ring, walk: Walk, leaders: list[list[int]], *, brief: bool = False) -> Nodes:
-    """[draw, chain, position]: orders drawn by chains that set out from these lawful orders."""
-    chains = min(64, max(2, 800 // ring.size))
-    per_piece = 7 if ring.size <= FULL_SCAN_LIMIT else 25
-    rounds = min(_MOST_ROUNDS, max(_FEWEST_ROUNDS, ring.size * per_piece))
-    fifths_counted = 4
-    if brief:  # a step costs little more for more chains, but they need longer to warm
-        chains, rounds = min(32, max(6, 1000 // ring.size)), min(600, max(80, 2 * ring.size))
-        fifths_counted = 3
+    """[draw, chain, position]: orders drawn by chains that set out from these lawful orders.
+
+    A step costs little more for more chains, but each has to be warmed. So many short chains are
+    the cheapest where they soon forget their start, and a few long ones are needed elsewhere.
+    """
+    size = ring.size
+    if brief:
+        chains, rounds = min(32, max(6, 1000 // size)), min(600, max(80, 2 * size))
+        return _draws(ring, walk, _starts(ring, leaders, chains), rounds, fifths_counted=3)
+
+    chains = min(64, max(2, 800 // size))
+    rounds = min(_MOST_ROUNDS, max(_FEWEST_ROUNDS, size * (7 if size <= FULL_SCAN_LIMIT else 25)))
+    if size > FULL_SCAN_LIMIT or len(ring.pinned) or not ring.is_loose:
+        return _draws(ring, walk, _starts(ring, leaders, chains), rounds, fifths_counted=4)
+    starts = _starts(ring, leaders, min(96, 2200 // size))
+    drawn = _draws(ring, walk, starts, 10 * max(8, size // 3), fifths_counted=3)
+    if _memory(drawn) <= _MOST_MEMORY:
+        return drawn
+    reached = np.insert(drawn[-1, :: len(starts) // chains], 0, ring.gate, axis=1)
+    return _draws(ring, walk, reached, rounds, fifths_counted=4)
+
+
+def _draws(ring: Ring, walk: Walk, rings: Nodes, rounds: int, fifths_counted: int) -> Nodes:
     if len(ring.pinned):  # a round has a third step
         rounds //= 2
     draws = min(200, rounds // 5)
     warming = rounds * (5 - fifths_counted) // 10
-    rings = walk.run(_starts(ring, leaders, chains), warming, _LOOSENING_TEMPERATURE)
-    rings = walk.run(rings, warming)
+    rings = walk.run(walk.run(rings, warming, _LOOSENING_TEMPERATURE), warming)
     drawn = []
     for _ in range(draws):
         rings = walk.run(rings, rounds * fifths_counted // 5 // draws)
         drawn.append(rings[:, 1:])
     return np.array(drawn)
+
+
+def _memory(drawn: Nodes) -> float:
+    """How much more of its last order a chain shares with its own first than with another's."""
+    first, last = drawn[0], drawn[-1]
+    return float(np.mean(first == last) - np.mean(first[:, None] == last))
 
 
 def _starts(ring: Ring, leaders: list[list[int]], chains: int) -> Nodes:

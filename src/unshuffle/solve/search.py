@@ -13,6 +13,7 @@ from unshuffle.solve.walk import Walk
 
 _START_CHANCES = (0.02, 0.2, 0.5)
 _POLISHED_PIECES = 200  # in all the orders that are polished
+_PATIENCE = 2  # rounds without a better order, after which an easy search ends
 _SHAKING_TEMPERATURE = 1.25
 _SHORT_SHAKE, _LONG_SHAKE = 16, 200
 # Under the full fine, a descent mends a breach at any cost to the score, and can never pass through
@@ -24,14 +25,18 @@ _FAR_PIN_FINES = ((2**-9, 2**-7, 2**-5, 2**-3, 0.5, 4.0, 16.0), (2**-4, 1.0, 8.0
 
 
 class Search:
-    def __init__(self, ring: Ring, rng: np.random.Generator) -> None:
+    def __init__(self, ring: Ring, rng: "np.random.Generator") -> None:
         self._ring = ring
         self._rng = rng
         self._strict = Descent(ring)
         self._seen: dict[tuple[int, ...], float] = {}
+        self._expanded: set[tuple[int, ...]] = set()
         has_far_pins = len(ring.pinned) and ring.size > FULL_SCAN_LIMIT
         fines = _FAR_PIN_FINES if has_far_pins else _FINES
         self._opening_fines, self._round_fines = fines[0], fines[1:]
+        # Where `before` guides them and nothing is in the way, most descents end at the best order.
+        is_guided = ring.is_loose and bool(ring.lead.any()) and not ring.constraints
+        self.is_smooth = is_guided and ring.size <= FULL_SCAN_LIMIT
 
     def run(self, walk: Walk, lawful: list[int]) -> list[int]:
         """The best order found that honours the constraints, as `lawful` does."""
@@ -43,9 +48,13 @@ class Search:
         ranks = np.argsort(-self._note(rings), kind="stable")
         rings = np.resize(rings[ranks], (chains, ring.size))
         scores = ring.scores(rings)
+        idle, patience = 0, _PATIENCE if self.is_smooth else rounds
         for fines in islice(cycle(self._round_fines), rounds):
             tried = self._descend(self._shake(walk, rings), fines)
             tried_scores = self._note(tried)
+            idle = 0 if tried_scores.max() > scores.max() else idle + 1
+            if idle == patience:
+                break
             better = tried_scores > scores
             rings[better], scores[better] = tried[better], tried_scores[better]
             ranks = np.argsort(-scores, kind="stable")
@@ -83,7 +92,7 @@ class Search:
                 break
             found.append(leader)
             if len(found) < wanted:
-                self._note(self._strict.neighbours(np.array(leader), wanted))
+                self._note_neighbours(leader, wanted)
         return [list(nodes[1:]) for nodes in found]
 
     def _effort(self) -> tuple[int, int]:
@@ -116,6 +125,11 @@ class Search:
         scores = self._ring.scores(rings)
         self._seen.update(zip(map(tuple, rings.tolist()), scores.tolist(), strict=True))
         return scores
+
+    def _note_neighbours(self, nodes: tuple[int, ...], wanted: int) -> None:
+        if nodes not in self._expanded:
+            self._expanded.add(nodes)
+            self._note(self._strict.neighbours(np.array(nodes), wanted))
 
     def _shake(self, walk: Walk, rings: Nodes) -> Nodes:
         size = self._ring.size

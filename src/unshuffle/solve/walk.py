@@ -1,13 +1,16 @@
 """Markov chains over orders, many at once, whose steps leave the orders' distribution unchanged."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from unshuffle.evidence import Weights
 from unshuffle.solve.outline import Flags
-from unshuffle.solve.ring import Nodes, Ring, swap_blocks
+from unshuffle.solve.ring import Nodes, Ring, row_starts, swap_blocks
 
 _BLIND_SHARE = 0.1  # of guided cuts that ignore the evidence, so that every cut is possible
 _MEAN_BLOCK = 2.5
+_TABLED_LIMIT = 48  # up to this size, every move is worked out beforehand
 _MATRIX_PRODUCT_LIMIT = 400  # past this size, adding up a block's own rows is quicker
 
 
@@ -18,7 +21,7 @@ class Walk:
     can pass a pinned piece, so with pins every third step offers two equal blocks an exchange.
     """
 
-    def __init__(self, ring: Ring, rng: np.random.Generator) -> None:
+    def __init__(self, ring: Ring, rng: "np.random.Generator") -> None:
         self._ring = ring
         self._rng = rng
         self._at = np.arange(ring.size)
@@ -42,7 +45,7 @@ class Walk:
         return self._turn(rings, (rings == self._ring.gate).argmax(axis=1))
 
     def _turn(self, rings: Nodes, starts: Nodes) -> Nodes:
-        return rings.take(self._turns[starts] + _row_starts(rings))
+        return rings.take(self._turns[starts] + row_starts(rings.shape))
 
     def _any_places(self, rings: Nodes) -> Nodes:
         return (self._rng.random(len(rings)) * self._ring.size).astype(np.intp)
@@ -62,7 +65,7 @@ class Walk:
 
     def _move_guided_block(self, rings: Nodes, temperature: float) -> Nodes:
         chains, cut = np.arange(len(rings)), self._any_places(rings)
-        weights = self._guide[rings[chains, cut - 1]]
+        weights = self._guide.take(rings[chains, cut - 1], axis=0)
         weights[chains, rings[chains, cut]] = 0.0
         resume = (rings == self._draw(weights)[:, None]).argmax(axis=1)
         kept = (cut - resume) % self._ring.size
@@ -82,22 +85,25 @@ class Walk:
         scores += ring.link.take(following + rings[:, -1:] * size)
         scores -= ring.link.take(broken)
         scores -= self._leads(rings, lifted).cumsum(axis=1)
-        scores /= temperature
+        if temperature != 1:
+            scores /= temperature
         if guided:  # weigh each gap by the chance of lifting this same block from there
             scores += self._log_guide.take(broken)
             scores -= self._log_others.take(into_head)
         closed = lifted | self._unpinning_gaps(rings, kept) if len(ring.pinned) else lifted
         np.putmask(scores, closed, -np.inf)
-        scores -= scores.max(axis=1, keepdims=True)
+        scores -= scores[chains, scores.argmax(axis=1), None]  # quicker than `max` on short rows
         gaps = self._draw(np.exp(scores))
+        if size <= _TABLED_LIMIT:
+            return rings.take(_reinsertions(size)[kept, gaps] + row_starts(rings.shape))
         return swap_blocks(rings, gaps + 1, kept, np.full_like(kept, size))
 
     def _leads(self, rings: Nodes, block: Flags) -> Weights:
         """[chain, place]: what the block loses by passing the node at that place."""
-        lead, cells = self._ring.lead, rings + _row_starts(rings)
+        lead, cells = self._ring.lead, rings + row_starts(rings.shape)
         leads = np.empty(rings.shape)
         if len(lead) <= _MATRIX_PRODUCT_LIMIT:
-            leads.ravel()[cells] = block
+            leads.ravel()[cells] = block.astype(np.float64)
             return (leads @ lead).take(cells)
         for chain, (nodes, inside) in enumerate(zip(rings, block, strict=True)):
             # Columns sum to 0, so the smaller side of the ring gives the same answer.
@@ -129,7 +135,8 @@ class Walk:
         spanned = self._at < (apart + lengths)[:, None]
         near = self._at < lengths[:, None]
         far = spanned & (self._at >= apart[:, None])
-        new = old.take(_row_starts(old) + self._at + apart[:, None] * (near.astype(np.intp) - far))
+        shifts = apart[:, None] * (near.astype(np.intp) - far)
+        new = old.take(row_starts(old.shape) + self._at + shifts)
 
         # A M B becomes B M A: A loses its lead over M and B, and B gains its lead over M.
         gains = self._ring.path_scores(new) - self._ring.path_scores(old)
@@ -140,8 +147,13 @@ class Walk:
         return np.where(accepted[:, None], new, old)
 
 
-def _row_starts(rings: Nodes) -> Nodes:
-    return np.arange(0, rings.size, rings.shape[1])[:, None]
+@lru_cache(maxsize=4)
+def _reinsertions(size: int) -> Nodes:
+    """[kept, gap, place]: where each node comes from, when the block goes to that gap."""
+    kept, gaps = np.divmod(np.arange(size * size), size)
+    places = np.tile(np.arange(size), (size * size, 1))
+    moved = swap_blocks(places, np.minimum(gaps + 1, kept), kept, np.full_like(kept, size))
+    return moved.reshape(size, size, size)
 
 
 def _sum_of_rows(table: Weights, rows: Nodes) -> Weights:

@@ -2,9 +2,10 @@
 
 import re
 import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +17,19 @@ CASES = 3
 PADDING = 0
 _ENDING_BUCKETS = 1024
 
-_OPENING_DOUBLE = re.compile(r"""(?:(?<![^\s(\[])|(?<=--)(?="\w))"(?=\S)""")
-_OPENING_SINGLE = re.compile(r"""(?<![^\s(\[“-])'(?=\w)""")
-_TOKEN = re.compile(r"[^\W\d_]+(?:'(?![sS]\b)[^\W\d_]+)*|'[sS]\b|\d+|--|\S")
+# These look behind only once the mark is found, which is many times quicker.
+_OPENING_DOUBLE = re.compile(r'"(?:(?<![^\s(\[]")(?=\S)|(?<=--")(?=\w))')
+_OPENING_SINGLE = re.compile(r"'(?<![^\s(\[“-]')(?=\w)")
+# Chinese and Japanese have no spaces, so each of their characters is a token.
+_LETTERS = r"[^\W\d_\u3040-\u30ff\u3400-\u9fff]+"
+# French and Italian, as in "l'homme" and "dell'arte", but not "d'ye" or "t'other".
+_ELISION = (
+    r"(?i:(?:[cdjlmns]|t(?!'o)|un|(?:jus|lors|puis|quoi)?qu|(?:a|da|de|ne|que|su)ll)"
+    r"'(?=[aehiouàâéèêëîïôùûœ]|y\b))"
+)
+_TOKEN_OR_SPACE = re.compile(
+    rf" |{_LETTERS}+(?!')|{_ELISION}|{_LETTERS}(?:'(?![sS]\b){_LETTERS})*|'[sS]\b|\d+|--|\S"
+)
 
 
 @dataclass(frozen=True)
@@ -52,23 +63,43 @@ class Words:
 
 def read_words(texts: Sequence[str]) -> Words:
     """Cut cleaned texts into tokens. Opening quotation marks are told from closing ones."""
-    pieces = [_TOKEN.findall(_with_opening_quotes(text)) for text in texts]
-    tokens = list(chain.from_iterable(pieces))
-    forms = {form: number for number, form in enumerate(dict.fromkeys(tokens))}
-    spellings = sorted({form.lower() for form in forms})
-    key_of = {spelling: key for key, spelling in enumerate(spellings)}
-    numbers = np.fromiter(map(forms.__getitem__, tokens), dtype=np.int32, count=len(tokens))
-    return Words(
-        spellings=spellings,
-        keys=np.array([key_of[form.lower()] for form in forms], dtype=np.int32)[numbers],
-        cases=np.array([_case(form) for form in forms], dtype=np.int8)[numbers],
-        bounds=np.cumsum([0, *map(len, pieces)], dtype=np.int32),
-    )
+    forms, tokens, bounds = _tokens(texts)
+    lowered = [form.lower() for form in forms]
+    spellings = sorted(set(lowered))
+    keys = _look_up(dict(zip(spellings, count())), lowered)
+    cases = np.array([_case(form) for form in forms], dtype=np.int8)
+    return Words(spellings, keys.take(tokens), cases.take(tokens), bounds)
+
+
+def _tokens(texts: Sequence[str]) -> tuple[list[str], Ints, Ints]:
+    """The distinct tokens, each token's index into those, and the pieces' bounds.
+
+    No token depends on anything past a space. So each distinct chunk between spaces is cut only
+    once, and a novel has about a sixth as many of those as it has words.
+    """
+    chunks: dict[str, int] = defaultdict(count().__next__)
+    pieces = [_look_up(chunks, text.split()) for text in texts]
+    spaced = _with_opening_quotes(" ".join(["", *chunks, ""]))
+    forms: dict[str, int] = defaultdict(count().__next__, {" ": -1})
+    cut = _look_up(forms, _TOKEN_OR_SPACE.findall(spaced))
+    spaces = np.flatnonzero(cut < 0)
+
+    used = np.concatenate([np.zeros(0, dtype=np.int32), *pieces])
+    lengths = (np.diff(spaces) - 1).take(used)
+    starts = np.concatenate([[0], lengths.cumsum()])
+    places = np.arange(starts[-1]) + np.repeat(spaces.take(used) + 1 - starts[:-1], lengths)
+    bounds = starts[np.cumsum([0, *map(len, pieces)])].astype(np.int32)
+    return list(forms)[1:], cut.take(places), bounds
+
+
+def _look_up(numbers: dict[str, int], strings: Sequence[str]) -> Ints:
+    return np.fromiter(map(numbers.__getitem__, strings), dtype=np.int32, count=len(strings))
 
 
 def token_spans(text: str) -> list[tuple[int, int]]:
     """Where in a cleaned text each of its tokens stands."""
-    return [token.span() for token in _TOKEN.finditer(_with_opening_quotes(text))]
+    found = _TOKEN_OR_SPACE.finditer(_with_opening_quotes(text))
+    return [token.span() for token in found if token[0] != " "]
 
 
 def _with_opening_quotes(text: str) -> str:
@@ -78,7 +109,7 @@ def _with_opening_quotes(text: str) -> str:
 def _case(form: str) -> int:
     if not form[0].isupper():
         return LOWER
-    return UPPER if len(form) > 1 and form.isupper() else CAPITALISED
+    return UPPER if len(form.rstrip("'")) > 1 and form.isupper() else CAPITALISED
 
 
 class Lexicon:

@@ -36,7 +36,7 @@ def build_inputs(tokenizer: Tokenizer, texts: Sequence[str]) -> Inputs:
     lengths = [len(piece) for piece in kept]
     tokens = np.concatenate(kept)
 
-    vocabulary = np.unique(np.concatenate(pieces))
+    vocabulary = np.flatnonzero(np.bincount(np.concatenate(pieces)))  # `unique` imports np.ma
     holds = _holdings(pieces, vocabulary)
     holders = np.count_nonzero(holds, axis=0)[np.searchsorted(vocabulary, tokens)]
     years = year_tables([years_in(text) for text in texts]).transpose(1, 2, 0)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from unshuffle.segment.blocks import Block, ChapterSpan
-from unshuffle.segment.chapters.headings import flatten, is_title_like
+from unshuffle.segment.chapters.headings import flatten, is_title_like, read_heading
 from unshuffle.segment.chapters.outline import Outline
 from unshuffle.segment.chapters.spans import heading_blocks, next_text, title_of
 
@@ -18,7 +18,8 @@ def opening_headings(
 
     "Chapter 4" is always believed. A bare number or title is believed only if most have one.
     """
-    outlines = [Outline(blocks) for blocks in texts]
+    # An outline is dear, and of no use where the first block is plain text.
+    outlines = [Outline(x if heading or (x and read_heading(x[0])) else []) for x in texts]
     cuts = [_opening(outline, heading) for outline in outlines]
     found = [(x, cut) for x, cut in zip(outlines, cuts, strict=True) if cut is not None]
     is_habit = bool(heading) or (are_chapters and len(found) > _MOST * len(texts))
