@@ -221,6 +221,27 @@ def test_a_page_out_of_place_in_an_ordered_stack_is_still_moved():
     assert notes == ("The pages came already in order, with some out of place.",)
 
 
+def two_chapters(length, leaning):
+    """Sure joins within each. Only `before` tells which comes first: the second, by `leaning`."""
+    evidence = reads_on([*range(length), *range(length + 1, 2 * length + 1)], 20, noise=0)
+    evidence.first[length] = evidence.last[length - 1] = 20
+    evidence.before[length:, :length] = leaning / length**2
+    return pages([None] * 2 * length), evidence
+
+
+def test_a_guess_at_the_order_of_chapters_does_not_upset_a_stack_that_came_in_order():
+    pieces, evidence = two_chapters(6, leaning=40)
+    assert restore(pieces, evidence)[0] == [*range(6, 12), *range(6)]
+    assert restore(pieces, evidence, came=upto(12))[0] == upto(12)
+
+
+def test_a_join_that_rests_on_such_a_guess_is_given_as_doubtful():
+    pieces, evidence = two_chapters(4, leaning=8)
+    joins = order_stack(pieces, evidence, given=[5, 2, 7, 0, 3, 6, 1, 4]).solution.joins
+    assert 0.5 < joins.pop(3) < 0.8
+    assert min(joins) > 0.99
+
+
 def test_no_shuffle_of_a_tiny_stack_is_an_accident():
     assert not any(recognise_accident(came, upto(6)) for came in permutations(range(6)))
     assert recognise_accident(upto(9), upto(9)) is None

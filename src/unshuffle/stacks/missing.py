@@ -1,17 +1,15 @@
 """Signs, in an ordered stack, that pages are missing."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from unshuffle.evidence import Weights
+from unshuffle.models.book.runs import ends_sentence, starts_sentence
 from unshuffle.pieces import PrintedNumber
 
 _SURE_JOINS = 2  # on each side of a suspect one
-_ENDS_SENTENCE = re.compile(r"[.!?…][\"'”’)\]]*$")
-_STARTS_SENTENCE = re.compile(r"[\"'“‘(\[]*[A-Z]")
 
 
 def gaps_in_numbers(
@@ -41,7 +39,7 @@ def bad_joins(order: Sequence[int], odds: Weights, texts: Sequence[str]) -> list
         around = sure[max(0, join - _SURE_JOINS) : join + _SURE_JOINS + 1]
         a, b = order[join], order[join + 1]
         # Between two sentences a new scene may start, and nothing need connect.
-        pause = _ENDS_SENTENCE.search(texts[a][-10:]) and _STARTS_SENTENCE.match(texts[b])
+        pause = ends_sentence(texts[a]) and starts_sentence(texts[b])
         if around.sum() == 2 * _SURE_JOINS and not pause:
             found.append((a, b))
     return found

@@ -1,10 +1,11 @@
 """Putting a stack of pages in order."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from unshuffle.evidence import Evidence
+from unshuffle.models.calibration import Calibration, calibration_at
 from unshuffle.pieces import Piece
 from unshuffle.solve import Constraints, Solution, solve
 from unshuffle.stacks.accidents import Accident, accident_evidence, recognise_accident
@@ -15,6 +16,10 @@ from unshuffle.stacks.notes import as_printed, describe_gap, listing
 from unshuffle.stacks.numbering import weigh_numbers
 from unshuffle.stacks.odds import join_odds
 from unshuffle.stacks.runs import spread
+
+# By the number of pages. Evidence that is scaled to give good orders is far too sure of the order
+# of the runs, and would hide the doubtful joins between them.
+_BELIEFS = {30: Calibration(weights=(0.1, 0.65)), 300: Calibration(weights=(0.25, 1.0))}
 
 
 @dataclass(frozen=True)
@@ -62,14 +67,23 @@ def order_stack(
     if all(map(is_blank, pieces)):
         return OrderedStack(solve(Evidence.blank(len(pieces)), constraints, seed), ())
     stack = Stack(pieces, evidence, given, seed)
-    weighed = stack.text + stack.numbering.evidence
+    numbering, count = stack.numbering, len(stack.texts)
+    is_numbered = numbering.restarts or 2 * len(numbering.believed) > count
 
     def solved(accident: Accident | None) -> Solution:
-        pages, sequence = weighed, stack.numbering.sequence
+        sequence = accident.order if accident else numbering.sequence
+
+        def with_the_rest(text: Evidence) -> Evidence:
+            return spread(text + numbering.evidence, stack.sheets, sequence)
+
+        text, belief = stack.text, None
         if accident:
-            sequence = accident.order
-            pages += accident_evidence([page for page in sequence if page < len(pages)])
-        return solve(spread(pages, stack.sheets, sequence), constraints, seed, start=start)
+            # Summed over a run's pages, a guess at where it belongs would outweigh the accident.
+            text = replace(text, before=0 * text.before)
+            text += accident_evidence([page for page in sequence if page < count])
+        elif not is_numbered:
+            belief = with_the_rest(calibration_at(count, _BELIEFS).belief(text))
+        return solve(with_the_rest(text), constraints, seed, start=start, belief=belief)
 
     def accident_shown_by(order: Sequence[int]) -> Accident | None:
         return recognise_accident(stack.pages(given), stack.text_pages(order))
@@ -81,7 +95,6 @@ def order_stack(
     else:
         accident = accident_shown_by(start)
         solution = solved(accident)
-    is_numbered = stack.numbering.restarts or 2 * len(stack.numbering.believed) > len(weighed)
     notes = tuple(stack.notes(solution.order, accident))
     return OrderedStack(solution, notes, by_text=not (accident or is_numbered))
 

@@ -11,6 +11,7 @@ from safetensors.numpy import load_file
 from unshuffle.evidence import Evidence
 from unshuffle.models.book.census import take_census
 from unshuffle.models.book.positions import predict_positions
+from unshuffle.models.book.runs import with_runs_weighed
 from unshuffle.models.book.tables import Readers, Tables, build_tables
 from unshuffle.models.book.words import Lexicon, read_words
 from unshuffle.models.folder import damaged, read_manifest, signed_name
@@ -60,7 +61,10 @@ class BookModel:
         return signed_name(self.folder)
 
     def evidence(self, texts: Sequence[str], unit: Unit) -> Evidence:
-        return self.weigh(self.tables(texts, unit), unit)
+        evidence = self.weigh(self.tables(texts, unit), unit)
+        if unit == "page" and "chapter" in self._scalings:
+            return with_runs_weighed(evidence, texts, partial(self.evidence, unit="chapter"))
+        return evidence
 
     def tables(self, texts: Sequence[str], unit: Unit) -> Tables:
         census = take_census(read_words(texts), self.lexicon)
