@@ -5,6 +5,18 @@ import pytest
 
 from unshuffle.evidence import Evidence
 
+SLOWEST_FIRST = ["training", "papers", "workers", "present"]
+
+
+def pytest_collection_modifyitems(items):
+    """So that a parallel run does not end with one worker alone on a long file."""
+
+    def rank(item):
+        folder = item.path.relative_to(Path(__file__).parent).parts[0]
+        return [*SLOWEST_FIRST, folder].index(folder)
+
+    items.sort(key=rank)
+
 
 @pytest.fixture(scope="session")
 def shared():
