@@ -4,10 +4,12 @@ import argparse
 from pathlib import Path
 
 
-def add_run_arguments(parser: argparse.ArgumentParser, output: str) -> None:
+def add_run_arguments(
+    parser: argparse.ArgumentParser, output: str, needs_data: bool = True
+) -> None:
     """`output` says what the folder is for."""
     add = parser.add_argument
-    add("--data", type=Path, required=True, metavar="DIR", help="a folder of data sets")
+    add("--data", type=Path, required=needs_data, metavar="DIR", help="a folder of data sets")
     add(
         "-o",
         "--output",

@@ -1,49 +1,88 @@
-"""`unshuffle train`: build a model from a data folder."""
+"""`unshuffle train`: build a model from your own documents, or from a data folder."""
 
 import argparse
 import math
 import sys
+from pathlib import Path
 
 from unshuffle.cli.run_flags import add_run_arguments
 from unshuffle.errors import UnshuffleError
 from unshuffle.extras import require_extra
 from unshuffle.solve.choice import check_seed
+from unshuffle.splitting import checked_options
 from unshuffle.training.run import Run
 from unshuffle.units import UNITS
+from unshuffle.wording import harmless
 
 _DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add_run_arguments(parser, "the model folder to write")
     add(
-        "--unit",
-        choices=UNITS,
-        default="chapter",
-        help="chapter or page trains the whole-book model (the default), "
-        "sentence or paragraph the list-wise one",
+        "documents",
+        nargs="*",
+        type=Path,
+        metavar="DOCUMENTS",
+        help="files in their true order, or folders of them; or else give --data",
+    )
+    add_run_arguments(parser, "the model folder to write", needs_data=False)
+    add("--unit", choices=UNITS, default="chapter", help="what it is to order (default: chapter)")
+    add(
+        "--from",
+        dest="parent",
+        metavar="MODEL",
+        help="what to start from: shipped (the default), new, or a model's folder",
     )
     add(
         "--encoder",
         metavar="NAME",
-        help=f"the list-wise model's pretrained encoder (default: {_DEFAULT_ENCODER})",
+        help="the pretrained encoder of a new model for sentences or paragraphs "
+        f"(default: {_DEFAULT_ENCODER})",
     )
+    add("--heading", metavar="REGEX", help="a pattern that matches the start of a chapter heading")
+    add("--column", metavar="NAME", help="the CSV column or JSON field that holds the text")
     add(
         "--effort",
         type=float,
         default=1.0,
         metavar="X",
-        help="train X times as long as the shipped model did (default: 1)",
+        help="train X times as long as usual (default: 1)",
     )
     add("--seed", type=int, default=0, metavar="N", help="default: 0")
 
 
 def run(args: argparse.Namespace) -> int:
-    kind = "book" if args.unit in ("chapter", "page") else "passage"
-    _check(args, kind)
+    _check(args)
+    from unshuffle.training import team
+
+    with team.joined():
+        if args.documents:
+            _train_on_documents(args)
+        else:
+            _follow_recipe(args)
+    return 0
+
+
+def _train_on_documents(args: argparse.Namespace) -> None:
+    from unshuffle.corpora.documents import read_documents
+    from unshuffle.training.card import read_result
+    from unshuffle.training.own.parent import Parent
+    from unshuffle.training.own.train import train_on_texts
+
+    named = {None: Parent(), "shipped": Parent(), "new": None}
+    parent = named[args.parent] if args.parent in named else Parent.read(Path(args.parent))
+    options = checked_options(args.unit, args.heading, args.column)
+    texts = read_documents(args.documents, args.unit, options, leave_out=args.output)
+    training = Run(args.documents[0], args.output, args.effort, args.seed)
+    train_on_texts(training, texts, args.unit, parent, args.encoder or _DEFAULT_ENCODER)
+    print(harmless(read_result(args.output)), end="")
+    print(harmless(f"Trained. Use it with --model {args.output}"), file=sys.stderr)
+
+
+def _follow_recipe(args: argparse.Namespace) -> None:
     training = Run(args.data, args.output, args.effort, args.seed)
-    if kind == "book":
+    if args.unit in ("chapter", "page"):
         from unshuffle.training.book.train import train_book_model
 
         train_book_model(training)
@@ -55,15 +94,25 @@ def run(args: argparse.Namespace) -> int:
         f"Trained. Use it with --model {args.output}; {training.checkpoints} can be deleted.",
         file=sys.stderr,
     )
-    return 0
 
 
-def _check(args: argparse.Namespace, kind: str) -> None:
+def _check(args: argparse.Namespace) -> None:
+    if bool(args.documents) == bool(args.data):
+        raise UnshuffleError(
+            "Name either the documents to learn from, or with --data a folder of data sets."
+        )
     if not 0 < args.effort < math.inf:
         raise UnshuffleError(f"--effort must be above 0, not {args.effort}. Try 0.1 for a trial.")
     check_seed(args.seed)
-    if args.encoder and kind == "book":
+    if args.encoder and args.unit in ("chapter", "page"):
         raise UnshuffleError("The whole-book model has no encoder. Add --unit sentence.")
-    if not args.data.is_dir():
+    if args.encoder and args.documents and args.parent != "new":
+        raise UnshuffleError("An adapted model keeps its parent's encoder. Add --from new.")
+    if args.data and (args.parent not in (None, "new") or args.heading or args.column):
+        raise UnshuffleError(
+            "--from, --heading and --column are for documents, and --data trains a new model. "
+            "Leave them out, or name the data sets' files as documents."
+        )
+    if args.data and not args.data.is_dir():
         raise UnshuffleError(f"{args.data} is not a folder. Give --data a folder of data sets.")
     require_extra("torch", "onnx", "transformers")

@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from unshuffle.errors import UnshuffleError
+from unshuffle.formats.staging import staged
 from unshuffle.models.calibration import Calibration, Calibrations, calibration_at, parse_sizes
 from unshuffle.models.scaling import Scaling
 from unshuffle.units import Unit
@@ -15,6 +16,8 @@ FORMAT = 1
 MANIFEST = "model.json"
 CARD = "README.md"
 
+Language = dict[str, float]  # the commonest words, each with its share of the text; English is {}
+
 
 @dataclass(frozen=True)
 class Manifest:
@@ -22,6 +25,8 @@ class Manifest:
     kind: str  # which class runs it, as `loading` chooses
     scalings: dict[Unit, Scaling]  # for each unit that it orders
     calibrations: dict[Unit, Calibrations] = field(default_factory=dict)  # for some, or none
+    language: Language = field(default_factory=dict)
+    falls_back: bool = False  # other units go to the shipped models, and are not refused
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -41,7 +46,11 @@ def read_manifest(folder: Path) -> Manifest:
             calibrations = {
                 unit: parse_sizes(sizes) for unit, sizes in stored.get("calibrations", {}).items()
             }
-            return Manifest(str(stored["name"]), str(stored["kind"]), scalings, calibrations)
+            language = {word: float(share) for word, share in stored.get("language", {}).items()}
+            name, kind, falls_back = stored["name"], stored["kind"], stored.get("falls_back")
+            return Manifest(
+                str(name), str(kind), scalings, calibrations, language, bool(falls_back)
+            )
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise damaged(path, error) from error
     raise UnshuffleError(
@@ -59,9 +68,19 @@ def _calibration(folder: Path, unit: Unit, count: int, _written: int) -> Calibra
     return calibration_at(count, read_manifest(folder).calibrations.get(unit, {}))
 
 
+def read_language(folder: Path) -> Language:
+    return _language(folder, (folder / MANIFEST).stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=8)
+def _language(folder: Path, _written: int) -> Language:
+    return read_manifest(folder).language
+
+
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    text = json.dumps({"format": FORMAT, **asdict(manifest)}, indent=2)
-    (folder / MANIFEST).write_text(text + "\n", encoding="utf-8")
+    given = {key: value for key, value in asdict(manifest).items() if value or key == "scalings"}
+    with staged(folder / MANIFEST) as new:  # its presence says that the training has finished
+        new.write_text(json.dumps({"format": FORMAT, **given}, indent=2) + "\n", encoding="utf-8")
 
 
 def signed_name(folder: Path) -> str:

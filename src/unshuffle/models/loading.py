@@ -1,16 +1,17 @@
 """Finding and loading the model for a unit."""
 
 import threading
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 from operator import add
 from pathlib import Path
 
-from unshuffle.errors import UnshuffleError
+from unshuffle.errors import UnshuffleError, UnshuffleWarning
 from unshuffle.evidence import Evidence
 from unshuffle.models.calibration import Calibration
-from unshuffle.models.folder import MANIFEST, read_calibration, read_manifest
+from unshuffle.models.folder import MANIFEST, read_calibration, read_manifest, signed_name
 from unshuffle.models.model import MOST_PASSAGE_PIECES, Model
 from unshuffle.units import Unit
 
@@ -34,36 +35,48 @@ def load_model(unit: Unit, folder: Path | None = None, threads: int | None = Non
         if unit in ("chapter", "page"):
             return _open(SHIPPED / "book", threads)
         return ShortPieces(threads)
-    units = read_manifest(folder).scalings
-    if unit not in units:
-        raise UnshuffleError(
-            f"The model in {folder} orders {' and '.join(f'{each}s' for each in units)}, "
-            f"not {unit}s. Name one of those as the unit, or another model."
-        )
-    return _open(folder, threads)
+    manifest = read_manifest(folder)
+    if unit in manifest.scalings:
+        return ShortPieces(threads, folder) if manifest.kind == "blend" else _open(folder, threads)
+    units = " and ".join(f"{each}s" for each in manifest.scalings)
+    mismatch = f"The model in {folder} orders {units}, not {unit}s"
+    if not manifest.falls_back:
+        raise UnshuffleError(f"{mismatch}. Name one of those as the unit, or another model.")
+    warnings.warn(f"{mismatch}, so the shipped model is used.", UnshuffleWarning, stacklevel=2)
+    return load_model(unit, None, threads)
 
 
 @dataclass(frozen=True)
 class ShortPieces:
-    """The shipped models for sentences and paragraphs, each loaded only when a set needs it."""
+    """The two models for sentences and paragraphs, each loaded only when a set needs it."""
 
     threads: int | None
+    folder: Path | None = None  # of the kind `blend`, with the two inside; None for those shipped
 
     @property
     def name(self) -> str:
-        return "+".join(_open(SHIPPED / kind, self.threads).name for kind in ("passage", "book"))
+        names = [self._part(kind).name for kind in ("passage", "book")]
+        return "+".join([signed_name(self.folder), *names] if self.folder else names)
+
+    def _part(self, kind: str) -> Model:
+        return _open(self._folder_of(kind), self.threads)
 
     def parts(self, unit: Unit, count: int) -> list[tuple[float, Model]]:
         """The models that are asked, each with its weight."""
         weights = _WEIGHTS[_choice(unit, count)]
-        return [(weight, _open(SHIPPED / kind, self.threads)) for kind, weight in weights.items()]
+        return [(weight, self._part(kind)) for kind, weight in weights.items()]
 
     def evidence(self, texts: Sequence[str], unit: Unit) -> Evidence:
         opinions = (w * model.evidence(texts, unit) for w, model in self.parts(unit, len(texts)))
         return reduce(add, opinions)
 
     def calibration(self, unit: Unit, count: int) -> Calibration:
-        return read_calibration(SHIPPED / _choice(unit, count), unit, count)
+        choice = _choice(unit, count)
+        folder = self.folder if self.folder and choice == "blend" else self._folder_of(choice)
+        return read_calibration(folder, unit, count)
+
+    def _folder_of(self, kind: str) -> Path:
+        return (self.folder or SHIPPED) / kind
 
 
 def _choice(unit: Unit, count: int) -> str:
@@ -73,6 +86,8 @@ def _choice(unit: Unit, count: int) -> str:
 
 
 def _open(folder: Path, threads: int | None) -> Model:
+    if not (folder / MANIFEST).is_file():
+        read_manifest(folder)  # which says what is wrong
     with _loading:
         # The manifest's time is part of the key, so a model trained again is loaded again.
         return _cached(folder.resolve(), threads, (folder / MANIFEST).stat().st_mtime_ns)

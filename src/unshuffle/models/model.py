@@ -5,7 +5,7 @@ from typing import Protocol
 
 from unshuffle.evidence import Evidence
 from unshuffle.models.calibration import Calibration
-from unshuffle.models.folder import read_calibration
+from unshuffle.models.folder import Language, read_calibration, read_language
 from unshuffle.units import Unit
 
 # The list-wise model's attention needs memory for every pair of tokens.
@@ -28,3 +28,8 @@ def calibration_of(model: Model, unit: Unit, count: int) -> Calibration:
         return calibration
     folder = getattr(model, "folder", None)
     return read_calibration(folder, unit, count) if folder else Calibration()
+
+
+def language_known_to(model: Model) -> Language:
+    folder = getattr(model, "folder", None)
+    return read_language(folder) if folder else {}

@@ -12,6 +12,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
 from unshuffle.formats.staging import staged
+from unshuffle.training import team
 
 
 def export(
@@ -25,6 +26,16 @@ def export(
 
     Operators of the types in `quantised` get 8-bit weights, except in the submodule `exact_below`.
     """
+    team.once(lambda: _write(network, example, path, quantised, exact_below))
+
+
+def _write(
+    network: nn.Module,
+    example: Sequence[Tensor],
+    path: Path,
+    quantised: Sequence[str],
+    exact_below: str | None,
+) -> None:
     names = list(inspect.signature(network.forward).parameters)
     sizes = {
         name: {axis: f"{name}_{axis}" for axis in range(tensor.dim())}

@@ -1,8 +1,9 @@
 """The one training loop: a schedule, progress, checkpoints and resume."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from torch import Tensor, nn
 from tqdm import tqdm
 
 from unshuffle.formats.staging import staged
+from unshuffle.training import team
 
 _SECONDS_BETWEEN_CHECKPOINTS = 120
 
@@ -40,6 +42,14 @@ class Schedule:
         return min(rise, 1.0, (self.steps - step) / max(self.falling_share * self.steps, 1))
 
 
+@dataclass(frozen=True)
+class Start:
+    """Trained weights to go on from."""
+
+    weights: Mapping[str, Tensor]
+    pace: float  # the share of the learning rates that a new network would get
+
+
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
@@ -58,39 +68,49 @@ def fit(
     schedule: Schedule,
     checkpoint: Path,
     seed: int,
+    start: Start | None = None,
 ) -> None:
     """Train `network`, going on from `checkpoint` if it exists.
 
-    Each step's randomness comes from the seed and the step alone, so a resumed run ends with
-    the same weights as an unbroken one.
+    `loss_at` takes a batch's number. Each batch's randomness comes from the seed and that number
+    alone, so a resumed run ends with the same weights as an unbroken one. A team of N processes
+    takes N batches at once, and moves by their mean gradient.
     """
     device = next(network.parameters()).device
+    if start:
+        network.load_state_dict(start.weights)
+        rates = [(group, rate * start.pace) for group, rate in rates]
     groups = [{"params": list(group), "lr": rate} for group, rate in rates]
     optimizer = schedule.optimizer(groups, schedule.weight_decay)
     done = _restore(network, optimizer, checkpoint) if checkpoint.exists() else 0
     half = schedule.half_precision and has_bfloat16(device)
     saved_at, recent_loss = time.monotonic(), 0.0
     network.train()
-    steps = range(done, schedule.steps)
-    progress = tqdm(steps, checkpoint.stem, schedule.steps, initial=done, mininterval=2)
-    for step in progress:
-        for group, (_, rate) in zip(optimizer.param_groups, rates, strict=True):
-            group["lr"] = rate * schedule.rate_at(step)
-        random = np.random.default_rng([seed, step])
-        torch.manual_seed(int(random.integers(2**31)))
-        with torch.autocast(device.type, torch.bfloat16, enabled=half):
-            loss = loss_at(step, random)
-        optimizer.zero_grad()
-        loss.backward()  # type: ignore[no-untyped-call]
-        if schedule.clips_gradient:
-            nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
-        optimizer.step()
+    with tqdm(desc=checkpoint.stem, total=schedule.steps, initial=done, mininterval=2) as progress:
+        for turn, first in enumerate(range(done, schedule.steps, team.size())):
+            for group, (_, rate) in zip(optimizer.param_groups, rates, strict=True):
+                group["lr"] = rate * schedule.rate_at(first)
+            batches = min(team.size(), schedule.steps - first)
+            optimizer.zero_grad()
+            if team.rank() < batches:
+                step = first + team.rank()
+                random = np.random.default_rng([seed, step])
+                torch.manual_seed(int(random.integers(2**31)))
+                with torch.autocast(device.type, torch.bfloat16, enabled=half):
+                    loss = loss_at(step, random)
+                loss.backward()  # type: ignore[no-untyped-call]
+                recent_loss += (loss.item() - recent_loss) / min(turn + 1, 200)
+            team.share_gradients(list(network.parameters()), batches)
+            if schedule.clips_gradient:
+                nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+            optimizer.step()
 
-        recent_loss += (loss.item() - recent_loss) / min(step - done + 1, 200)
-        progress.set_postfix_str(f"loss {recent_loss:.3f}", refresh=False)
-        if step + 1 == schedule.steps or time.monotonic() > saved_at + _SECONDS_BETWEEN_CHECKPOINTS:
-            _save(network, optimizer, step + 1, checkpoint)
-            saved_at = time.monotonic()
+            progress.set_postfix_str(f"loss {recent_loss:.3f}", refresh=False)
+            progress.update(batches)
+            is_due = time.monotonic() > saved_at + _SECONDS_BETWEEN_CHECKPOINTS
+            if team.total(torch.tensor(int(is_due))) or first + batches == schedule.steps:
+                team.once(partial(_save, network, optimizer, first + batches, checkpoint))
+                saved_at = time.monotonic()
     network.eval()
 
 

@@ -2,24 +2,31 @@
 
 import json
 import math
-from dataclasses import dataclass
+import shutil
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from unshuffle.errors import UnshuffleError
 
 _FORMAT = 1
+_RECORD = "run.json"
 
 
 @dataclass(frozen=True)
 class Run:
     data: Path
     output: Path
-    effort: float = 1.0  # 1 rebuilds the shipped model
+    effort: float = 1.0  # with a data folder, 1 rebuilds the shipped model
     seed: int = 0
+    whole: Path | None = None  # the run's own folder, where `output` is a part of it
+
+    def part(self, name: str) -> "Run":
+        """For the stages that write one of the models in a blend."""
+        return replace(self, output=self.output / name, whole=self.output)
 
     @property
     def checkpoints(self) -> Path:
-        return self.output / "checkpoints"
+        return (self.whole or self.output) / "checkpoints"
 
     def checkpoint(self, stage: str) -> Path:
         return self.checkpoints / f"{stage}.safetensors"
@@ -29,12 +36,12 @@ class Run:
 
     def begin(self, **settings: str) -> None:
         """Claim the output folder, which must be new or hold this same run."""
-        record = self.checkpoints / "run.json"
+        record = self.checkpoints / _RECORD
         wanted = {"format": _FORMAT, "effort": self.effort, "seed": self.seed, **settings}
         if record.exists():
             if record.read_text(encoding="utf-8") != json.dumps(wanted):
                 raise UnshuffleError(
-                    f"{self.output} holds a run with other settings (see {record}). "
+                    f"{self.output} holds a run with other settings or texts (see {record}). "
                     "Repeat those to go on with it, or name a new folder."
                 )
             return
@@ -44,3 +51,11 @@ class Run:
             )
         self.checkpoints.mkdir(parents=True)
         record.write_text(json.dumps(wanted), encoding="utf-8")
+
+    def tidy(self) -> None:
+        """Delete the checkpoints, which are large and hold the texts, but not the run's record."""
+        for path in self.checkpoints.iterdir():
+            if path.is_dir():
+                shutil.rmtree(path)
+            elif path.name != _RECORD:
+                path.unlink()

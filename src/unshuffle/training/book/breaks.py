@@ -15,12 +15,13 @@ from torch.nn import functional
 
 from unshuffle.models.book.words import CASES, Lexicon
 from unshuffle.training.book.shelf import Book
-from unshuffle.training.loop import Schedule, best_device, fit
+from unshuffle.training.loop import Schedule, Start, best_device, fit
 
 _WORD_WIDTH = 128
 _STATE_WIDTH = 256
 _RUNS_A_STEP = 48
 _RUN_LENGTH = 64
+TOKENS_A_STEP = _RUNS_A_STEP * _RUN_LENGTH
 _NEIGHBOURHOOD = 24_000  # tokens; rivals come from nearby, as the other pages of a stack do
 _SENTENCE_BREAK_WEIGHT = 0.25
 _NEVER = -1e4
@@ -62,7 +63,12 @@ class BreakReader(nn.Module):
 
 
 def train_breaks(
-    books: Sequence[Book], lexicon: Lexicon, steps: int, checkpoint: Path, seed: int
+    books: Sequence[Book],
+    lexicon: Lexicon,
+    steps: int,
+    checkpoint: Path,
+    seed: int,
+    start: Start | None = None,
 ) -> BreakReader:
     torch.manual_seed(seed)
     device = best_device()
@@ -93,7 +99,7 @@ def train_breaks(
 
     others = [weight for name, weight in reader.named_parameters() if name != "words.weight"]
     rates = [(list(reader.words.parameters()), 1.2e-2), (others, 2.5e-3)]
-    fit(reader, loss_at, rates, Schedule(steps, half_precision=True), checkpoint, seed)
+    fit(reader, loss_at, rates, Schedule(steps, half_precision=True), checkpoint, seed, start)
     return reader.cpu()
 
 

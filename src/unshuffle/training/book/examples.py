@@ -25,12 +25,12 @@ class Examples:
     readers: Sequence[Readers]  # for each fold
     seed: int
 
-    def position_weights(self, novels: Iterable[Book]) -> Floats:
+    def position_weights(self, novels: Iterable[Book], prior: Floats | None = None) -> Floats:
         def views(words: Words) -> list[Floats]:
             census = take_census(words, self.lexicon)
             return list(position_views(census, *self.readers[0].read_edges(census)))
 
-        return fit_positions((novel.fold, views(novel.words)) for novel in novels)
+        return fit_positions(((novel.fold, views(novel.words)) for novel in novels), prior)
 
     def chapters(self, novels: Sequence[Book], position_weights: Floats) -> Iterator[Tables]:
         """Every novel whole, and then runs of chapters from each in turn."""

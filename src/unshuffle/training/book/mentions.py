@@ -18,7 +18,7 @@ from unshuffle.models.book.mentions import (
     Appearances,
     gather_contexts,
 )
-from unshuffle.training.loop import Schedule, best_device, fit
+from unshuffle.training.loop import Schedule, Start, best_device, fit
 
 VERDICTS = 3  # enters here, leaves here, how late
 _WORD_WIDTH = 16
@@ -87,7 +87,11 @@ class MentionReader(nn.Module):
 
 
 def train_mentions(
-    books: Sequence[tuple[Census, Appearances]], steps: int, checkpoint: Path, seed: int
+    books: Sequence[tuple[Census, Appearances]],
+    steps: int,
+    checkpoint: Path,
+    seed: int,
+    start: Start | None = None,
 ) -> MentionReader:
     torch.manual_seed(seed)
     device = best_device()
@@ -101,7 +105,7 @@ def train_mentions(
         return _loss(verdicts, found)
 
     schedule = Schedule(steps, falling_share=0.9, weight_decay=0.1, half_precision=True)
-    fit(reader, loss_at, [(list(reader.parameters()), 3e-3)], schedule, checkpoint, seed)
+    fit(reader, loss_at, [(list(reader.parameters()), 3e-3)], schedule, checkpoint, seed, start)
     return reader.cpu()
 
 

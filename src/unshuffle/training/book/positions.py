@@ -28,19 +28,24 @@ def place_targets(count: int) -> Floats:
     return targets
 
 
-def fit_positions(books: Iterable[tuple[int, Sequence[Floats]]]) -> Floats:
+def fit_positions(
+    books: Iterable[tuple[int, Sequence[Floats]]], prior: Floats | None = None
+) -> Floats:
     """From each book's fold and views: [fit, feature, target], the views' features end to end.
 
-    Fit k never saw fold k, and the last fit saw all.
+    Fit k never saw fold k, and the last fit saw all. The penalty pulls each towards `prior`,
+    an earlier fit, or else towards zero.
     """
     folds, views = zip(*books, strict=True)
     counts = [len(book[0]) for book in views]
     fold = torch.tensor(np.repeat(folds, counts))
     targets = torch.tensor(np.concatenate([place_targets(count) for count in counts]))
-    fits = [
-        _ridge(torch.tensor(np.concatenate(rows)), targets, fold, penalty)
-        for rows, penalty in zip(zip(*views, strict=True), _PENALTIES, strict=True)
-    ]
+    widths = [view.shape[1] for view in views[0]]
+    start = torch.zeros(sum(widths), targets.shape[1]) if prior is None else torch.tensor(prior)
+    fits = []
+    for view, (known, penalty) in enumerate(zip(start.split(widths), _PENALTIES, strict=True)):
+        rows = torch.tensor(np.concatenate([book[view] for book in views]))
+        fits.append(known + _ridge(rows, targets - rows @ known, fold, penalty))
     return torch.cat(fits, dim=1).numpy()
 
 

@@ -5,7 +5,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -18,13 +18,17 @@ from unshuffle.errors import UnshuffleError
 from unshuffle.formats.staging import staged
 from unshuffle.models.book.words import Lexicon, Words, read_words
 from unshuffle.models.cleaning import clean
+from unshuffle.models.folder import Language
+from unshuffle.ordering.language import language_of
 from unshuffle.segment.sentences import split_sentences
+from unshuffle.training import team
 from unshuffle.training.run import Run
 
 FOLDS = 4
 _KNOWN_WORDS = 16_000
-_FEWEST_TOKENS = 600
+FEWEST_TOKENS = 600
 _MOST_SHORT_PIECES = 100
+_LANGUAGE_SAMPLE = 30  # novels
 
 
 @dataclass(frozen=True)
@@ -50,17 +54,20 @@ class Shelves:
 
     def novels(self) -> list[Book]:
         books = shelve(self._novels(), self.run.checkpoint("novel-words"))
-        usable = [b for b in books if len(b.words) > 1 and len(b.words.keys) >= _FEWEST_TOKENS]
+        usable = [b for b in books if len(b.words) > 1 and len(b.words.keys) >= FEWEST_TOKENS]
         if not usable:
             raise UnshuffleError(
                 f"{self.run.data / 'novels'} has no training novel of two or more chapters and "
-                f"{_FEWEST_TOKENS} words. Add some, as docs/data.md describes."
+                f"{FEWEST_TOKENS} words. Add some, as docs/data.md describes."
             )
         return usable
 
+    def language(self) -> Language:
+        return language_of([chapters for _, chapters in islice(self._novels(), _LANGUAGE_SAMPLE)])
+
     def articles(self) -> list[Book]:
         books = shelve(self._articles(), self.run.checkpoint("article-words"))
-        return [book for book in books if len(book.words.keys) >= _FEWEST_TOKENS]
+        return [book for book in books if len(book.words.keys) >= FEWEST_TOKENS]
 
     def short_pieces(self) -> list[Book]:
         books = shelve(self._short_pieces(), self.run.checkpoint("short-piece-words"))
@@ -90,7 +97,8 @@ class Shelves:
 
 def shelve(texts: Iterable[tuple[str, Sequence[str]]], path: Path) -> list[Book]:
     """Read (author, pieces) pairs, unless an earlier run left them at `path`."""
-    if not path.exists():
+
+    def write() -> None:
         arrays, labels = {}, []
         for number, (author, pieces) in enumerate(tqdm(texts, f"reading {path.stem}")):
             words = read_words([text for text in map(clean, pieces) if text])
@@ -103,6 +111,8 @@ def shelve(texts: Iterable[tuple[str, Sequence[str]]], path: Path) -> list[Book]
         with staged(path) as new:
             save_file(arrays, new, {"authors": json.dumps(labels)})
 
+    if not path.exists():
+        team.once(write)
     books = []
     with safe_open(path, "numpy") as stored:
         for number, author in enumerate(json.loads(stored.metadata()["authors"])):

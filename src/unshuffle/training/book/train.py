@@ -1,9 +1,9 @@
 """The stages of the whole-book model, in order. Each leaves a checkpoint, and resumes from it."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,7 @@ from unshuffle.models.book.tables import EDGE_TOKENS, Readers, Tables
 from unshuffle.models.book.words import Lexicon
 from unshuffle.models.folder import Manifest
 from unshuffle.models.scaling import Scaling
+from unshuffle.training import team
 from unshuffle.training.book.breaks import train_breaks
 from unshuffle.training.book.examples import Examples
 from unshuffle.training.book.mentions import train_mentions
@@ -28,6 +29,7 @@ from unshuffle.training.book.shelf import FOLDS, Book, Shelves, choose_lexicon
 from unshuffle.training.book.weighing import Recipe, train_network
 from unshuffle.training.card import publish
 from unshuffle.training.export import export
+from unshuffle.training.loop import Start
 from unshuffle.training.run import Run
 from unshuffle.units import Unit
 
@@ -47,30 +49,52 @@ SCALINGS: dict[Unit, Scaling] = {
 
 
 def train_book_model(run: Run) -> None:
-    run.begin(kind="book")
+    team.once(lambda: run.begin(kind="book"))
     shelves = Shelves(run)
     novels = shelves.novels()
     lexicon = choose_lexicon(novels)
-    (run.output / files.LEXICON).write_text(json.dumps(lexicon.known), encoding="utf-8")
+    write_lexicon(lexicon, run.output)
     examples = Examples(lexicon, train_readers(run, novels, lexicon), run.seed)
     position_weights = train_positions(run, novels, examples)
     train_weigher(run, "chapter", examples.chapters(novels, position_weights))
     train_weigher(run, "page", examples.pages(novels, shelves.articles()))
     train_weigher(run, "paragraph", examples.short_pieces(shelves.short_pieces()))
-    publish(run, Manifest("book", "book", SCALINGS), "the whole-book model, trained from nothing")
+    manifest = Manifest("book", "book", SCALINGS, language=shelves.language())
+    team.once(lambda: publish(run, manifest, "the whole-book model, trained from nothing"))
+
+
+def write_lexicon(lexicon: Lexicon, folder: Path) -> None:
+    team.once(lambda: (folder / files.LEXICON).write_text(json.dumps(lexicon.known), "utf-8"))
 
 
 def train_readers(run: Run, novels: Sequence[Book], lexicon: Lexicon) -> list[Readers]:
     """For each fold. These are the exported graphs, so later stages see what they will in use."""
-    steps, path = run.scaled(_BREAK_STEPS), run.output / files.BREAKS
-    reader = train_breaks(novels, lexicon, steps, run.checkpoint("breaks"), run.seed)
-    rows = [torch.zeros(2, EDGE_TOKENS, dtype=torch.long) for _ in range(4)]
-    export(reader, rows, path, quantised=["Gather", "LSTM"])
+    write_breaks(run, novels, lexicon, run.scaled(_BREAK_STEPS))
+    paths = write_mentions(run, novels, lexicon, lambda books: run.scaled(_MENTION_EPOCHS * books))
+    return readers_of_folds(run, paths)
+
+
+def readers_of_folds(run: Run, mentions: Sequence[Path]) -> list[Readers]:
     threads = torch.get_num_threads()
-    return [files.open_readers(path, p, threads) for p in _train_mentions(run, novels, lexicon)]
+    return [files.open_readers(run.output / files.BREAKS, path, threads) for path in mentions]
 
 
-def _train_mentions(run: Run, novels: Sequence[Book], lexicon: Lexicon) -> list[Path]:
+def write_breaks(
+    run: Run, books: Sequence[Book], lexicon: Lexicon, steps: int, start: Start | None = None
+) -> None:
+    reader = train_breaks(books, lexicon, steps, run.checkpoint("breaks"), run.seed, start)
+    rows = [torch.zeros(2, EDGE_TOKENS, dtype=torch.long) for _ in range(4)]
+    export(reader, rows, run.output / files.BREAKS, quantised=["Gather", "LSTM"])
+
+
+def write_mentions(
+    run: Run,
+    novels: Sequence[Book],
+    lexicon: Lexicon,
+    steps_for: Callable[[int], int],
+    start: Start | None = None,
+) -> list[Path]:
+    """Returns each fold's graph. `steps_for` takes a number of books."""
     surveyed = []
     for novel in tqdm(novels, "finding mentions"):
         census = take_census(novel.words, lexicon)
@@ -78,37 +102,52 @@ def _train_mentions(run: Run, novels: Sequence[Book], lexicon: Lexicon) -> list[
         if len(found.items):
             surveyed.append((novel.fold, (census, found)))
     if not surveyed:
-        raise UnshuffleError("No two chapters share a name or an uncommon word. Add longer novels.")
+        raise UnshuffleError("No two pieces share a name or an uncommon word. Add longer texts.")
     every = [book for _, book in surveyed]
     example = [torch.tensor(array) for array in gather_contexts(*every[0])]
     paths = [run.checkpoints / f"mentions-{fold}.onnx" for fold in range(FOLDS)]
     for left_out, path in enumerate([*paths, run.output / files.MENTIONS]):
         books = [book for fold, book in surveyed if fold != left_out] or every
-        steps = run.scaled(_MENTION_EPOCHS * len(books))
-        export(train_mentions(books, steps, run.checkpoint(path.stem), run.seed), example, path)
+        steps, checkpoint = steps_for(len(books)), run.checkpoint(path.stem)
+        export(train_mentions(books, steps, checkpoint, run.seed, start), example, path)
     return paths
 
 
-def train_positions(run: Run, novels: Sequence[Book], examples: Examples) -> Floats:
+def train_positions(
+    run: Run, novels: Sequence[Book], examples: Examples, prior: Floats | None = None
+) -> Floats:
     checkpoint = run.checkpoint("positions")
-    if not checkpoint.exists():
-        weights = examples.position_weights(tqdm(novels, "positions"))
+
+    def write() -> None:
+        weights = examples.position_weights(tqdm(novels, "positions"), prior)
         with staged(checkpoint) as new:
             save_file({"weights": np.ascontiguousarray(weights)}, new)
+
+    if not checkpoint.exists():
+        team.once(write)
     fits: Floats = load_file(checkpoint)["weights"]
-    save_file({"weights": fits[-1]}, run.output / files.POSITIONS)
+    team.once(lambda: save_file({"weights": fits[-1]}, run.output / files.POSITIONS))
     return fits
 
 
-def train_weigher(run: Run, unit: Unit, examples: Iterator[Tables]) -> None:
-    path, recipe = run.output / files.NETWORKS[unit], RECIPES[unit]
+def train_weigher(
+    run: Run,
+    unit: Unit,
+    examples: Iterator[Tables],
+    recipe: Recipe | None = None,
+    starts: Sequence[Start] = (),
+) -> None:
+    """`starts` has one entry for each member, or none."""
+    path, recipe = run.output / files.NETWORKS[unit], recipe or RECIPES[unit]
     if path.exists():
         return
     count = run.scaled(recipe.examples)
     tables = list(tqdm(islice(examples, count), f"filling tables for {path.stem}", count))
     recipe = replace(recipe, steps=run.scaled(recipe.steps))
     members = [
-        train_network(tables, recipe, run.checkpoint(f"{path.stem}-{member}"), run.seed + member)
-        for member in range(recipe.members)
+        train_network(
+            tables, recipe, run.checkpoint(f"{path.stem}-{member}"), run.seed + member, start
+        )
+        for member, start in zip_longest(range(recipe.members), starts)
     ]
     export(Panel(members), [torch.tensor(array) for array in tables[0]], path)

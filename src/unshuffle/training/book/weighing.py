@@ -10,7 +10,7 @@ from torch import Tensor
 
 from unshuffle.models.book.tables import Tables
 from unshuffle.training.book.network import BookNetwork
-from unshuffle.training.loop import Schedule, best_device, fit
+from unshuffle.training.loop import Schedule, Start, best_device, fit
 from unshuffle.training.pair_network import ordering_loss
 
 _SETS_A_STEP = 2
@@ -27,7 +27,11 @@ class Recipe:
 
 
 def train_network(
-    examples: Sequence[Tables], recipe: Recipe, checkpoint: Path, seed: int
+    examples: Sequence[Tables],
+    recipe: Recipe,
+    checkpoint: Path,
+    seed: int,
+    start: Start | None = None,
 ) -> BookNetwork:
     torch.manual_seed(seed)
     device = best_device()
@@ -42,5 +46,5 @@ def train_network(
         return torch.stack([loss_of(examples[index]) for index in chosen]).mean()
 
     schedule = Schedule(recipe.steps, falling_share=0.8, weight_decay=0.1)
-    fit(network, loss_at, [(list(network.parameters()), 3e-3)], schedule, checkpoint, seed)
+    fit(network, loss_at, [(list(network.parameters()), 3e-3)], schedule, checkpoint, seed, start)
     return network.cpu()

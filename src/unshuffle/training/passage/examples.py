@@ -16,7 +16,7 @@ Example = list[str]
 Batch = list[Inputs]
 Source = tuple[list[Example], float]  # examples, and their share of the training steps
 
-_TOKENS_A_BATCH = 1500
+TOKENS_A_BATCH = 1500
 _SETS_SORTED_TOGETHER = 4000
 _MOST_PIECES = 20
 
@@ -28,18 +28,18 @@ def read_sources(data: Path, seed: int) -> list[Source]:
     rows = read_split(data / "articles", "train") if (data / "articles").exists() else iter(())
     articles = [pieces_of(row, "paragraphs") for row in rows]
     article_sentences = [split_sentences(p) for paragraphs in articles for p in paragraphs]
-    article_paragraphs = [run for paragraphs in articles for run in _runs(paragraphs, random)]
+    article_paragraphs = [run for paragraphs in articles for run in cut_runs(paragraphs, random)]
 
     novel_sentences, novel_paragraphs = [], []
     for row in read_split(data / "novels", "train"):
         for chapter in pieces_of(row, "chapters"):
             paragraphs = chapter.split("\n\n")
-            runs = list(_runs(paragraphs, random))
+            runs = list(cut_runs(paragraphs, random))
             novel_paragraphs.append(runs[random.integers(len(runs))])
             # Narration, since a run of one-line speeches seldom has a single right order.
             told = [p for p in paragraphs if len(p) > 250] or paragraphs
             sentences = split_sentences(told[random.integers(len(told))])
-            novel_sentences.append(next(_runs(sentences, random), []))
+            novel_sentences.append(next(cut_runs(sentences, random), []))
     return [
         (abstracts, 0.58),
         (article_sentences, 0.20),
@@ -63,7 +63,7 @@ def plan_batches(sources: Sequence[Source], tokenizer: Tokenizer, seed: int) -> 
         yield next(streams[random.choice(len(streams), p=shares / shares.sum())])
 
 
-def _runs(pieces: Sequence[str], random: np.random.Generator) -> Iterator[Example]:
+def cut_runs(pieces: Sequence[str], random: np.random.Generator) -> Iterator[Example]:
     start = 0
     while start < len(pieces):
         length = int(random.integers(4, 11) if random.random() < 0.9 else random.integers(11, 19))
@@ -91,4 +91,4 @@ def _endless_batches(
 
 def _fill(sets: Iterator[Inputs]) -> Iterator[Batch]:
     for inputs in sets:
-        yield [inputs, *islice(sets, max(round(_TOKENS_A_BATCH / len(inputs.tokens)) - 1, 0))]
+        yield [inputs, *islice(sets, max(round(TOKENS_A_BATCH / len(inputs.tokens)) - 1, 0))]

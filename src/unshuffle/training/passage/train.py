@@ -8,19 +8,18 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoModel
 
 from unshuffle.models.folder import Manifest
 from unshuffle.models.passage.inputs import Inputs, build_inputs
 from unshuffle.models.passage.model import NETWORK, TOKENIZER
 from unshuffle.models.scaling import Scaling
-from unshuffle.training.card import publish
+from unshuffle.training import team
+from unshuffle.training.card import public_name, publish
 from unshuffle.training.export import export
-from unshuffle.training.loop import Schedule, best_device, fit
+from unshuffle.training.loop import Schedule, Start, best_device, fit
 from unshuffle.training.pair_network import ordering_loss
 from unshuffle.training.passage.examples import Batch, plan_batches, read_sources
 from unshuffle.training.passage.network import PassageNetwork
-from unshuffle.training.pretrained import load_pretrained
 from unshuffle.training.run import Run
 from unshuffle.units import Unit
 
@@ -38,21 +37,27 @@ def train_passage_model(run: Run, encoder: str) -> None:
     torch.manual_seed(run.seed)
     sources = read_sources(run.data, run.seed)
     network, tokenizer = load_encoder(encoder)
-    run.begin(kind="passage", encoder=encoder)
+    team.once(lambda: run.begin(kind="passage", encoder=encoder))
     batches = plan_batches(sources, tokenizer, run.seed)
     fine_tune(network, batches, run.scaled(_STEPS), run.checkpoint("passage"), run.seed)
     write_model(network, tokenizer, run.output)
-    publish(run, Manifest("passage", "passage", SCALINGS), f"the list-wise model, from {encoder}")
+    method = f"the list-wise model, from {public_name(encoder)}"
+    team.once(lambda: publish(run, Manifest("passage", "passage", SCALINGS), method))
 
 
 def write_model(network: PassageNetwork, tokenizer: Tokenizer, folder: Path) -> None:
     example = stack([build_inputs(tokenizer, ["It rained.", "We stayed in.", "Then it cleared."])])
     # The encoder holds nearly all the weights, so the small layers after it can stay exact.
     export(network, example, folder / NETWORK, ["Gather", "MatMul"], exact_below="pairs")
-    tokenizer.save(str(folder / TOKENIZER), pretty=False)
+    team.once(lambda: tokenizer.save(str(folder / TOKENIZER), pretty=False))
 
 
 def load_encoder(name: str) -> tuple[PassageNetwork, Tokenizer]:
+    # Imported here, since it takes seconds and adapting a model does without it.
+    from transformers import AutoModel
+
+    from unshuffle.training.pretrained import load_pretrained
+
     encoder, tokenizer = load_pretrained(AutoModel, name, "--encoder")
     return PassageNetwork(encoder), tokenizer
 
@@ -63,13 +68,14 @@ def fine_tune(
     steps: int,
     checkpoint: Path,
     seed: int,
+    start: Start | None = None,
 ) -> None:
     device = best_device()
     network.to(device)
     numbered = enumerate(batches)
 
     def loss_at(step: int, _: np.random.Generator) -> Tensor:
-        # A resumed run passes over the batches that it has already learnt from.
+        # It passes over the batches of other processes, and of the run that it resumes.
         sets = next(batch for number, batch in numbered if number == step)
         return ordering_loss(network(*(part.to(device) for part in stack(sets))), before_weight=3)
 
@@ -81,7 +87,7 @@ def fine_tune(
         ([weight for name, weight in learnt if not name.startswith("layers.")], _HEAD_RATE),
     ]
     schedule = Schedule(steps, falling_share=0.7, half_precision=True)
-    fit(network, loss_at, rates, schedule, checkpoint, seed)
+    fit(network, loss_at, rates, schedule, checkpoint, seed, start)
     network.cpu()
 
 
