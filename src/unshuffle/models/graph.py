@@ -1,5 +1,6 @@
 """An ONNX graph as a function from arrays to arrays."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
+from unshuffle.cores import usable_cores
 from unshuffle.models.folder import damaged
 
 _FATAL_ONLY = 4  # errors are raised, and need not be printed too
@@ -19,7 +21,9 @@ class Graph:
         """`fused` is worth its time in loading only where a graph works on large arrays."""
         self._path = path
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads or 0
+        # Left to choose, ONNX Runtime would use even the cores that this process is kept from.
+        is_confined = usable_cores() != os.cpu_count()
+        options.intra_op_num_threads = threads or (usable_cores() if is_confined else 0)
         if not fused:
             options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.log_severity_level = _FATAL_ONLY

@@ -44,10 +44,10 @@ def _measure_here(load: Callable[[], Orderer], texts: Sequence[Shuffled]) -> Cos
         order = orderer(pieces)
         seconds.append(time.process_time() - started)
         orders.append([places[index] for index in order])
-    return Cost(orders=orders, seconds=seconds, megabytes=_peak_megabytes())
+    return Cost(orders=orders, seconds=seconds, megabytes=peak_megabytes())
 
 
-def _peak_megabytes() -> int | None:
+def peak_megabytes() -> int | None:
     # `resource.getrusage` would count the memory of the parent that this process was forked from.
     status = Path("/proc/self/status")
     found = re.search(r"VmHWM:\s*(\d+)", status.read_text()) if status.exists() else None

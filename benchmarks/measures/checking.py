@@ -1,24 +1,27 @@
-"""Measure `check` and `insert`: python benchmarks/review/misplaced.py DATA CACHE --split test"""
+"""How often `check` finds what was moved, and `insert` the right gap."""
 
 import random
+from functools import partial
 
 import numpy as np
-from cases import SAMPLES, cases, parser
 
-from unshuffle.evaluate.intervals import means
+from harness.bench import Benchmark, Row
+from harness.figures import column_means, estimate
+from harness.samples import SAMPLES, examples
 from unshuffle.review.checking import find_suspects
 from unshuffle.review.gaps import Fitting
 from unshuffle.review.inserting import place
 from unshuffle.review.repairs import find_repairs
 
 FAR = 3  # the fewest places that a piece is moved
-SHOWN = [
-    "novels",
-    "long novels",
-    "30 pages",
-    "abstracts",
-    "article paragraphs",
-]
+# For each sample: its column, the trials of each kind on each text, and the minutes they take.
+COLUMNS = {
+    "novels": ("135 novels", 5, 1.2),
+    "long-novels": ("14 long novels", 5, 0.6),
+    "30-pages": ("135 stacks of 30 pages", 1, 1.5),
+    "abstracts": ("416 abstracts", 1, 0.4),
+    "article-paragraphs": ("178 sets of paragraphs", 1, 0.2),
+}
 
 
 def moved(order, chance, length=1):
@@ -49,15 +52,13 @@ def trial(case, chance):
     best = find_repairs(Fitting.of(case.given_as(order)))[0]
     pair_order, pair = exchanged(truth, chance)
     run_order, run = moved(truth, chance, 2)
+    likeliest = order[max(best.shares, key=best.shares.get)]
     return {
-        "check, one moved: it is the first suspect": suspects[:1] == strays,
-        "check, one moved: it ranks first, alarm or not": order[
-            max(best.shares, key=best.shares.get)
-        ]
-        in strays,
-        "check, one moved: the order is restored": repaired == truth,
-        "check, two exchanged: both are suspects": {*pair} <= {*checked(pair_order)[0]},
-        "check, two moved together: both are suspects": {*run} <= {*checked(run_order)[0]},
+        "One moved: an alarm, and it is the first suspect": suspects[:1] == strays,
+        "One moved: it ranks first, alarm or not": likeliest in strays,
+        "One moved: the order is restored": repaired == truth,
+        "Two exchanged: both are suspects": {*pair} <= {*checked(pair_order)[0]},
+        "Two moved together: both are suspects": {*run} <= {*checked(run_order)[0]},
     }
 
 
@@ -68,28 +69,23 @@ def measure(case, trials, chance):
     loose = chance.sample(range(count), trials) if untouched.unit == "page" else range(count)
     misses = np.array([abs(place(untouched, index).position - index) for index in loose])
     return {
-        "check, untouched: an alarm": bool(find_suspects(untouched).suspects),
-        "check, shuffled: an alarm": bool(find_suspects(case.weighed).suspects),
+        "Untouched: `check` raises an alarm": bool(find_suspects(untouched).suspects),
+        "Shuffled: an alarm": bool(find_suspects(case.weighed).suspects),
         **{name: np.mean([row[name] for row in rows]) for name in rows[0]},
-        "insert: the right gap": np.mean(misses == 0),
-        "insert: within one gap": np.mean(misses <= 1),
+        "`insert`: the right gap": np.mean(misses == 0),
+        "`insert`: within one gap": np.mean(misses <= 1),
     }
 
 
-def main():
-    options = parser(__doc__)
-    options.add_argument("--samples", nargs="+", choices=SAMPLES, default=SHOWN, metavar="NAME")
-    options.add_argument("--trials", type=int, default=5, help="of each kind, for each text")
-    args = options.parse_args()
-    for name in args.samples:
-        chance = random.Random(0)
-        found = [case for case in cases(args, name, args.split) if len(case.truth) >= FAR + 2]
-        if rows := [measure(case, args.trials, chance) for case in found]:
-            print(f"{name}: {len(rows)} texts")
-            table = np.array([list(row.values()) for row in rows], dtype=float)
-            for title, mean in zip(rows[0], means(table, range(len(rows))), strict=True):
-                print("  {value:.1%} ({low:.1%} to {high:.1%})".format(**mean), title, flush=True)
+def checking(name, bench):
+    (column, trials, _), chance = COLUMNS[name], random.Random(0)
+    found = [case for case in examples(bench, name) if len(case.truth) >= FAR + 2]
+    rows = [measure(case, bench.size(trials, 1), chance) for case in found]
+    for label, mean in column_means(rows, range(len(rows))).items():
+        yield Row("checking", label, {column: estimate(mean, 1, 100)})
 
 
-if __name__ == "__main__":
-    main()
+BENCHMARKS = [
+    Benchmark(f"{SAMPLES[name].unit}s/checking/{name}", minutes, partial(checking, name))
+    for name, (_, _, minutes) in COLUMNS.items()
+]

@@ -1,11 +1,5 @@
-"""What each of the four signals adds to the chapter model: train without it, and measure.
+"""What each of the four signals adds to the chapter model: train without it, and measure."""
 
-    python benchmarks/signals.py DATA RUN
-
-RUN is the folder of a finished `unshuffle train`, with its checkpoints. Needs the `train` extra.
-"""
-
-import argparse
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -16,6 +10,9 @@ import torch
 from safetensors.numpy import load_file
 
 import unshuffle
+from harness.bench import Row
+from harness.figures import column_means, estimate
+from measures.accuracy import METRICS
 from unshuffle.evaluate.metrics import score
 from unshuffle.evaluate.tasks import make_tasks
 from unshuffle.models.book.mentions import FACTS, ITEM_FACTS
@@ -37,7 +34,7 @@ SIGNALS = {
     "boundaries": [("pairs", EDGES), ("appearance_facts", np.s_[:, ITEM_FACTS : FACTS - 1])],
     "topic": [("pairs", np.s_[:TOPIC_TABLES])],
 }
-METRICS = ("spearman", "tau", "neighbours_joined", "first", "last")
+SHOWN = ("spearman", "tau", "neighbours_joined", "first", "last")
 
 
 def without(signal, tables):
@@ -59,31 +56,24 @@ class Ablated:
         return SCALINGS[unit].evidence([term.numpy() for term in logits])
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("data", type=Path)
-    parser.add_argument("run", type=Path)
-    parser.add_argument("--split", default="validation")
-    parser.add_argument("--steps", type=int, default=2000)
-    args = parser.parse_args()
-
-    run = Run(args.data, args.run)
+def without_each_signal(bench, folder, steps):
+    """`folder` is that of a finished `unshuffle train`, with its checkpoints."""
+    run = Run(bench.data, folder)
     novels = Shelves(run).novels()
     lexicon = choose_lexicon(novels)
     examples = Examples(lexicon, train_readers(run, novels, lexicon), run.seed)
     fits = load_file(run.checkpoint("positions"))["weights"]
     training = list(islice(examples.chapters(novels, fits), len(novels)))
-    tasks = make_tasks(args.data / f"novels/{args.split}.jsonl.xz").tasks
-    model, filled = BookModel(args.run, threads=1), {}
+    tasks = make_tasks(bench.file("novels/validation.jsonl.xz"), limit=bench.size(None, 2)).tasks
+    model, filled = BookModel(folder, threads=1), {}
 
     def tables_of(texts):
         if texts[0] not in filled:
             filled[texts[0]] = model.tables(texts, "chapter")
         return filled[texts[0]]
 
-    print("| left out |", " | ".join(METRICS), "|")
     for signal in SIGNALS:
-        recipe = replace(RECIPES["chapter"], steps=args.steps)
+        recipe = replace(RECIPES["chapter"], steps=steps)
         with TemporaryDirectory() as scratch:
             blanked = [without(signal, tables) for tables in training]
             network = train_network(blanked, recipe, Path(scratch) / "ablated.safetensors", 0)
@@ -92,9 +82,6 @@ def main():
             score(unshuffle.order(task.shuffled, "chapter", model=ablated).texts, task.truth)
             for task in tasks
         ]
-        means = (f"{np.mean([s[metric] for s in scores]):.2f}" for metric in METRICS)
-        print(f"| {signal} |", " | ".join(means), "|", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+        found = column_means(scores, range(len(scores)))
+        cells = {METRICS[metric]: estimate(found[metric], 2) for metric in SHOWN}
+        yield Row("signals", signal.capitalize(), cells)

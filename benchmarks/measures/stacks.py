@@ -1,15 +1,13 @@
 """How well printed numbers order a stack, given made-up evidence about its text.
 
-    python benchmarks/stacks.py --pages 30 --stacks 100
-
 A fifth of the numbers are missing and a twentieth are wrong. No model is run, so this measures
 the use of the numbers alone.
 """
 
-import argparse
-
 import numpy as np
 
+from harness.bench import Benchmark, Row
+from harness.figures import column_means, percent
 from unshuffle.evidence import Evidence
 from unshuffle.pieces import Piece, PrintedNumber
 from unshuffle.stacks import order_stack
@@ -45,24 +43,19 @@ def trial(count, seed):
     pieces = [Piece(f"text {page}", printed_number=numbers[page]) for page in shuffle]
     stack = order_stack(pieces, evidence.take(shuffle), given=range(count))
     found = shuffle[stack.solution.order]
-    return (
-        np.mean(evidence.next[:-1].argmax(axis=1) == np.arange(1, count)),
-        np.mean(found == np.arange(count)),
-        np.mean(np.diff(found) == 1),
-    )
+    on_top = evidence.next[:-1].argmax(axis=1) == np.arange(1, count)
+    return {
+        "the text alone ranks the true successor first": np.mean(on_top),
+        "in exact place": np.mean(found == np.arange(count)),
+        "neighbours joined": np.mean(np.diff(found) == 1),
+    }
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--pages", type=int, default=30, help="in a stack (default: 30)")
-    parser.add_argument("--stacks", type=int, default=100, help="how many (default: 100)")
-    parser.add_argument("--seed", type=int, default=1000, help="of the first (default: 1000)")
-    args = parser.parse_args()
-    seeds = range(args.seed, args.seed + args.stacks)
-    top, exact, joined = np.mean([trial(args.pages, seed) for seed in seeds], axis=0)
-    print(f"the text alone puts the true successor on top: {top:.1%}")
-    print(f"with numbers: {exact:.1%} in their exact place, {joined:.1%} of neighbours joined")
+def page_numbers(bench):
+    seeds = range(1000, 1000 + bench.size(200, 2))
+    found = column_means([trial(bench.size(30, 8), seed) for seed in seeds], seeds)
+    cells = {head: percent(mean) for head, mean in found.items()}
+    yield Row("page-numbers", "200 of 30 pages", cells)
 
 
-if __name__ == "__main__":
-    main()
+BENCHMARKS = [Benchmark("page-numbers", 2, page_numbers)]

@@ -1,28 +1,33 @@
 """Whether reasons are faithful: does a pair lose more without the named words than without others?
 
-    python benchmarks/reasons.py DATA chapter|page|sentence [--split test] [--texts N] [--kind K]
-
 For pairs of true neighbours, it deletes what a reason names from both pieces, runs the whole model
 again, and sets the fall in the pair's score beside the fall from deleting comparable words.
 """
 
-import argparse
 import re
 import time
 from collections import Counter, defaultdict
-from pathlib import Path
+from functools import partial
 from random import Random
 
 import numpy as np
 
-from unshuffle.evaluate.intervals import means
+from harness.bench import Benchmark, Row
+from harness.figures import column_means, duration, estimate, percent
+from harness.timing import processor, timed
 from unshuffle.evaluate.tasks import make_tasks
 from unshuffle.models.loading import load_model
+from unshuffle.ordering.arranging import arrange
 from unshuffle.ordering.weighing import weigh
+from unshuffle.pieces import Piece
+from unshuffle.present.account import account_for
+from unshuffle.present.report.page import render_report
 from unshuffle.reasons import Reasoner
 from unshuffle.reasons.verdict import pair_score
+from unshuffle.solve import Constraints
 
-SETS = {"chapter": "novels", "page": "novels", "sentence": "abstracts"}
+# For each unit: its data set, the texts to draw, and the minutes that they take.
+SETS = {"chapter": ("novels", 30, 2.5), "page": ("novels", 25, 1), "sentence": ("abstracts", 70, 3)}
 KINDS = {
     "chapter": ("introduced", "carried", "shared", "break"),
     "page": ("introduced", "carried", "shared", "break"),
@@ -31,7 +36,6 @@ KINDS = {
 # A book's run of the model is dear, so it serves several pairs, with whole pieces between them.
 APART = 4
 EDGE_WORDS = 40  # about what the break reader reads
-INTERVAL = "{value:.2f} ({low:.2f} to {high:.2f})"
 LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -110,10 +114,10 @@ def deletions(kind, unit, pair, named, random):
     return edge_words(pair, named) if kind == "break" else shared_words(pair, named, random)
 
 
-def falls(task, unit, kinds, random, costs, entrances):
+def falls(bench, task, unit, random, costs, entrances):
     """For each kind of reason and each pair tried: the falls without the named and other words."""
     truth = task.truth
-    weighed = weigh(list(truth), unit)
+    weighed = weigh(list(truth), unit, bench.model(unit))
     texts = [piece.text for piece in weighed.pieces if piece.text]
     if len(texts) < len(truth):
         return
@@ -126,10 +130,10 @@ def falls(task, unit, kinds, random, costs, entrances):
         for reason in reasoner.between(join, join + 1).reasons:
             named[reason.kind][join] = reason.words
             if " to be introduced " in reason.text:
-                entrances.append((reason.kind == "introduced", task.line))
-        costs.append(time.process_time() - started)
+                entrances.append(({"right": reason.kind == "introduced"}, task.line))
+        costs.append(({"seconds": time.process_time() - started}, task.line))
 
-    for kind in kinds:
+    for kind in KINDS[unit]:
         changed, pairs, free = [list(texts), list(texts)], [], 0
         for join, words in named[kind].items():
             a, b = place[join], place[join + 1]
@@ -145,37 +149,58 @@ def falls(task, unit, kinds, random, costs, entrances):
             yield kind, [whole - pair_score(evidence, a, b) for evidence in after]
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("data", type=Path)
-    parser.add_argument("unit", choices=SETS)
-    parser.add_argument("--split", default="validation")
-    parser.add_argument("--texts", type=int, default=20, help="how many to draw")
-    parser.add_argument("--kind", help="try only this kind of reason")
-    args = parser.parse_args()
-    kinds = [args.kind] if args.kind else KINDS[args.unit]
+def faithfulness(unit, bench):
+    folder, count = SETS[unit][0], bench.size(SETS[unit][1], 1)
+    tasks = make_tasks(bench.data_set(folder), unit=unit, limit=20 * count).tasks
+    random, tried, costs, entrances = Random(0), defaultdict(list), [], []
+    for task in random.sample(tasks, min(count, len(tasks))):
+        for kind, (named, other) in falls(bench, task, unit, random, costs, entrances):
+            row = {"named": named, "other": other, "more": named - other, "wins": named > other}
+            tried[kind].append((row, task.line))
 
-    path = args.data / SETS[args.unit] / f"{args.split}.jsonl.xz"
-    tasks = make_tasks(path, unit=args.unit, limit=20 * args.texts).tasks
-    random, rows, groups, costs = Random(0), defaultdict(list), defaultdict(list), []
-    entrances = []
-    for task in random.sample(tasks, min(args.texts, len(tasks))):
-        for kind, (named, other) in falls(task, args.unit, kinds, random, costs, entrances):
-            rows[kind].append([named, other, named - other, named > other])
-            groups[kind].append(task.line)
-
-    print("| reason | pairs | fall, named | fall, others | difference | named falls further |")
-    for kind in (kind for kind in kinds if len(set(groups[kind])) > 1):
-        estimates = means(np.array(rows[kind], dtype=float), groups[kind])
-        cells = [f"{each['value']:.2f}" for each in estimates[:2]]
-        cells += [INTERVAL.format(**each) for each in estimates[2:]]
-        print(f"| `{kind}` | {len(rows[kind])} |", " | ".join(cells), "|")
-    if len({line for _, line in entrances}) > 1:
-        right, lines = zip(*entrances, strict=True)
-        share = INTERVAL.format(**means(np.array(right, dtype=float)[:, None], lines)[0])
-        print(f"Of {len(right)} entrances named, {share} were in the truly earlier piece.")
-    print(f"Reasons took {1000 * np.mean(costs):.0f} ms of CPU a join, over {len(costs)} joins.")
+    for kind, pairs in tried.items():
+        found = column_means(*zip(*pairs, strict=True))
+        cells = {
+            "pairs": str(len(pairs)),
+            "fall, named": estimate(found["named"], 2),
+            "fall, others": estimate(found["other"], 2),
+            "difference": estimate(found["more"], 2),
+            "named falls further": percent(found["wins"], 0),
+        }
+        yield Row("reasons", f"{unit.capitalize()}s: `{kind}`", cells)
+    if entrances and unit == "chapter":
+        share = percent(column_means(*zip(*entrances, strict=True))["right"], 0)
+        yield Row("entrances", "Chapters", {"in the truly earlier piece": share})
+    each = estimate(column_means(*zip(*costs, strict=True))["seconds"], 0, 1000, " ms")
+    label = f"Reasons for a join of {unit}s"
+    yield Row("reason-costs", label, {"time": each, "processor": processor()})
 
 
-if __name__ == "__main__":
-    main()
+def report(bench):
+    """What a report adds to ordering a large stack of unnumbered pages."""
+    path, count = bench.data_set("novels", "long"), bench.size(500, 8)
+    stacks = make_tasks(path, unit="page", pieces=count).tasks
+    pages = [Piece(text) for text in max((stack.shuffled for stack in stacks), key=len)]
+
+    def ordered():
+        weighed = weigh(pages, "page", threads=1)
+        return arrange(weighed, Constraints()), weighed
+
+    def reported(result, weighed):
+        account = account_for(result, weighed, pages, Reasoner(weighed), Constraints())
+        return render_report(account, ["stack.pdf"]).encode()
+
+    ordering, found = timed(ordered)
+    reporting, page = timed(reported, *found)
+    taken = f"{duration([reporting])} for {len(page) / 1e6:.1f} MB"
+    cells = {"time": f"{taken}, after {duration([ordering])} to order them"}
+    yield Row("reason-costs", "A report on 500 pages", cells | {"processor": processor()})
+
+
+BENCHMARKS = [
+    *(
+        Benchmark(f"{unit}s/reasons", minutes, partial(faithfulness, unit))
+        for unit, (_, _, minutes) in SETS.items()
+    ),
+    Benchmark("pages/report", 0.9, report),
+]

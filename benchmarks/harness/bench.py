@@ -1,0 +1,76 @@
+"""A benchmark, what it is given, and what it yields."""
+
+import shutil
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from harness.cache import CachedModel
+from unshuffle.units import UNITS
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+class Row(NamedTuple):
+    """Cells for one row of a table in docs/benchmarks.md, by the heads of their columns."""
+
+    table: str
+    label: str  # the row's first cell
+    cells: dict[str, str]
+
+
+class MissingError(Exception):
+    """A tool or a file that a benchmark needs is not there."""
+
+
+@dataclass(frozen=True)
+class Bench:
+    data: Path
+    output: Path
+    split: str = "test"
+    quick: bool = False
+
+    def size(self, full, quick):
+        return quick if self.quick else full
+
+    def file(self, name):
+        if not (self.data / name).exists():
+            raise MissingError(f"there is no {self.data / name}")
+        return self.data / name
+
+    def data_set(self, folder, split=None):
+        """`split` names a test split of another name."""
+        if split and self.split != "test":
+            raise MissingError(f"`{split}` is only for testing")
+        return self.file(f"{folder}/{split or self.split}.jsonl.xz")
+
+    def model(self, unit):
+        return CachedModel(unit, self.output / "evidence")
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    name: str  # it starts with the unit, if the figures depend on that unit's shipped model
+    minutes: float  # roughly, on one slow core, and after the benchmarks listed before it
+    measure: Callable[[Bench], Iterable[Row | str]]  # a string is Markdown for no table
+
+    @property
+    def unit(self):
+        unit = self.name.partition("s/")[0]
+        return unit if unit in UNITS else None
+
+    def is_called(self, name):
+        return f"/{name.strip('/')}/" in f"/{self.name}/"
+
+
+def need_packages(*packages, extra):
+    for package in packages:
+        if find_spec(package) is None:
+            raise MissingError(f"it needs {package}, from the `{extra}` extra")
+
+
+def need_program(program):
+    if shutil.which(program) is None:
+        raise MissingError(f"it needs the program {program}")

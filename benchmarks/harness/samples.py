@@ -1,0 +1,101 @@
+"""Fixed random samples of the data sets, weighed by the shipped models."""
+
+import random
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from unshuffle.corpora.rows import read_rows
+from unshuffle.evaluate.cuts import choose_cut
+from unshuffle.ordering.weighing import weigh
+from unshuffle.review.calibrating import Example
+from unshuffle.segment.sentences import split_sentences
+
+
+@dataclass(frozen=True)
+class Sample:
+    label: str
+    folder: str
+    unit: str
+    minutes: float  # to weigh and order the test sample
+    texts: tuple[int, int]  # the most to take for validation, and for testing
+    pieces: int | None = None  # to a text
+    fewest: int = 2
+    split: str | None = None
+
+
+SAMPLES = {
+    "novels": Sample("Chapters of novels", "novels", "chapter", 0.5, (64, 135)),
+    "long-novels": Sample(
+        "Chapters of long novels", "novels", "chapter", 0.5, (14, 14), split="long"
+    ),
+    "6-chapters": Sample("The first 6 chapters", "novels", "chapter", 0.3, (64, 64), 6),
+    "article-pages": Sample("Pages of articles", "articles", "page", 0.1, (120, 120)),
+    "30-pages": Sample("30 pages", "novels", "page", 1, (64, 135), 30),
+    "100-pages": Sample("100 pages", "novels", "page", 1, (12, 10), 100, 100),
+    "300-pages": Sample("300 pages", "novels", "page", 1, (4, 3), 300, 300),
+    "500-pages": Sample("About 470 pages", "novels", "page", 1.3, (2, 2), 500, 420),
+    "abstracts": Sample("Sentences of abstracts", "abstracts", "sentence", 0.1, (600, 600)),
+    "nips": Sample("Sentences of `nips`", "benchmarks/nips", "sentence", 0.6, (377, 377)),
+    "article-sentences": Sample("Sentences of articles", "articles", "sentence", 0.1, (400, 400)),
+    "novel-sentences": Sample("Sentences of novels", "novels", "sentence", 0.4, (150, 150)),
+    "20-sentences": Sample("20 sentences", "articles", "sentence", 0.3, (30, 30), 20, 20),
+    "60-sentences": Sample("60 sentences", "articles", "sentence", 0.3, (16, 12), 60, 60),
+    "article-paragraphs": Sample(
+        "8 paragraphs of articles", "articles", "paragraph", 0.1, (167, 178), 8
+    ),
+    "novel-paragraphs": Sample("8 paragraphs of novels", "novels", "paragraph", 0.4, (60, 60), 8),
+    "20-paragraphs": Sample("20 paragraphs", "articles", "paragraph", 0.4, (20, 20), 20, 20),
+    "60-paragraphs": Sample("60 paragraphs", "novels", "paragraph", 0.3, (16, 12), 60, 60),
+}
+
+
+@lru_cache(maxsize=3)
+def examples(bench, name):
+    sample = SAMPLES[name]
+    model = bench.model(sample.unit)
+    return [_example(pieces, sample.unit, model) for pieces in _texts(bench, sample)]
+
+
+def word_count(row):
+    return sum(len(chapter.split()) for chapter in row["chapters"])
+
+
+@lru_cache(maxsize=1)
+def usual_novels(bench):
+    """The chapters of the nine novels that are nearest to 70,000 words."""
+    rows = sorted(_rows(bench.data_set("novels")), key=lambda row: abs(word_count(row) - 70_000))
+    return [row["chapters"] for row in rows[:9]]
+
+
+@lru_cache(maxsize=2)
+def _rows(path):
+    return list(read_rows(path))
+
+
+def _texts(bench, sample):
+    rows = list(_rows(bench.data_set(sample.folder, sample.split)))
+    wanted = bench.size(sample.texts[bench.split == "test"], 2)
+    chance, texts = random.Random(0), []
+    chance.shuffle(rows)
+    for row in rows:
+        fitting = [text for text in _cut(row, sample) if len(text) >= sample.fewest]
+        texts += chance.sample(fitting, min(len(fitting), -(-3 * wanted // (2 * len(rows)))))
+        if len(texts) >= wanted:
+            break
+    return [text[: bench.size(None, 8)] for text in texts[:wanted]]
+
+
+def _cut(row, sample):
+    if sample.unit == "chapter":
+        return [row["chapters"][: sample.pieces]]
+    if sample.unit == "sentence" and sample.pieces:
+        return [[s for text in row["paragraphs"] for s in split_sentences(text)][: sample.pieces]]
+    cut = choose_cut(row, sample.unit, sample.pieces, page_numbers=False)
+    return [excerpt.pieces for excerpt in cut.excerpts(row)]
+
+
+def _example(pieces, unit, model):
+    shuffle = random.Random(len(pieces)).sample(range(len(pieces)), len(pieces))
+    return Example(weigh([pieces[i] for i in shuffle], unit, model), np.argsort(shuffle).tolist())
