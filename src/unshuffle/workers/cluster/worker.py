@@ -32,9 +32,9 @@ class Answer(Generic[Result]):
 @cache
 def installed_version() -> str:
     """With a checksum of the code and the models, since clones differ under one number."""
-    paths = [*_PACKAGE.rglob("*.py"), *_PACKAGE.glob("models/shipped/*/[!.]*")]
+    paths = [*_PACKAGE.rglob("*.py"), *_PACKAGE.glob("models/shipped/**/[!.]*")]
     checksum = 0
-    for path in sorted(paths, key=lambda path: path.parts):
+    for path in sorted(filter(Path.is_file, paths), key=lambda path: path.parts):
         checksum = zlib.crc32(path.read_bytes(), checksum)
     return f"{__version__} (checksum {checksum:08x})"
 
