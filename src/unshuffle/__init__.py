@@ -4,11 +4,16 @@ result = unshuffle.order(["She poured the tea.", "She lit the stove.", "The kett
 result.texts
 """
 
+import os as _os
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
 from unshuffle.errors import UnshuffleError, UnshuffleWarning
 from unshuffle.version import __version__
+
+# ONNX Runtime otherwise stores an identifier in the home folder and reports to Microsoft. It reads
+# this as it is imported, and has no other switch that stops the uploads.
+_os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = [
     "Check",

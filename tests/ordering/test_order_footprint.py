@@ -47,8 +47,13 @@ def test_importing_loads_nothing_heavy():
     assert output_of(IMPORT) == "[]"
 
 
-def test_ordering_with_the_shipped_models_loads_no_torch_and_opens_no_socket():
+def test_ordering_loads_no_torch_opens_no_socket_and_starts_no_telemetry(tmp_path, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path))
     assert output_of(ORDER) == "[]"
+    # Python cannot see ONNX Runtime's sockets, but its telemetry first stores an identifier.
+    assert not list(tmp_path.iterdir())
 
 
 def test_only_printed_numbers_need_scipy():
