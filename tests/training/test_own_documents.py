@@ -1,6 +1,5 @@
 import json
 import random
-import warnings
 import zipfile
 
 import numpy as np
@@ -158,16 +157,16 @@ def test_an_adapted_paragraph_model_resumes_and_serves_like_the_shipped_one(
 
 def test_french_novels_give_a_model_with_a_lexicon_and_a_language_of_its_own(tmp_path):
     for seed in range(3):
-        chapters = enumerate(pieces(seed, 4, sentences=16, common=FRENCH), 1)
+        chapters = enumerate(pieces(seed, 24, sentences=8, common=FRENCH), 1)
         novel = "".join(f"Chapitre {number}\n\n{text}\n\n\n" for number, text in chapters)
         (tmp_path / f"{seed}.txt").write_text(novel, encoding="utf-8")
     folder = tmp_path / "model"
     assert main(["train", str(tmp_path), "--effort", "0.1", "-o", str(folder)]) == 0
     assert {"l'", "homme", "était"} < set(load_model("chapter", folder).lexicon.known[:20])
     assert "elle" in read_manifest(folder).language
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        for texts in (pieces(9, 4, common=GERMAN), ["他们走了。", "天亮了。", "هو ذهب"]):
+    assert not unshuffle.order(pieces(9, 4, common=FRENCH), "chapter", model=folder).notes
+    for texts in (pieces(9, 4), ["他们走了。" * 9, "天亮了。" * 9, "هو ذهب"]):
+        with pytest.warns(unshuffle.UnshuffleWarning, match="language that this model"):
             assert sorted(unshuffle.order(texts, "chapter", model=folder).texts) == sorted(texts)
 
 

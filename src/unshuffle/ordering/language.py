@@ -16,7 +16,7 @@ OTHER_LANGUAGE = (
     "The text does not look like the language that this model was trained on, "
     "so the order may be little better than chance."
 )
-WARNINGS = (NOT_ENGLISH, OTHER_LANGUAGE)
+LANGUAGE_WARNINGS = (NOT_ENGLISH, OTHER_LANGUAGE)
 
 # Neither list holds a word that is as common on the other side, such as "in" or "die".
 _ENGLISH = re.compile(

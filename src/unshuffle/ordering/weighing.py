@@ -20,9 +20,9 @@ from unshuffle.formats.loose import tidy_pieces
 from unshuffle.models import loading
 from unshuffle.models.calibration import Calibration
 from unshuffle.models.cleaning import clean
-from unshuffle.models.model import Model, calibration_of
+from unshuffle.models.model import Model, calibration_of, language_known_to
 from unshuffle.ordering.checks import text_of
-from unshuffle.ordering.language import NOT_ENGLISH, looks_foreign
+from unshuffle.ordering.language import language_notes
 from unshuffle.pieces import Piece
 from unshuffle.segment.guess import guess_unit
 from unshuffle.segment.puzzles import strip_labels
@@ -62,11 +62,12 @@ def weigh(
     shown = [piece.text for piece in pieces if piece.text]
 
     evidence, calibration = Evidence.blank(len(shown)), Calibration()
+    notes: list[str] = []
     if len(shown) > 1:
         loaded = _loaded(model, unit, threads)
         evidence = loaded.evidence(shown, unit)
         calibration = calibration_of(loaded, unit, len(shown))
-    notes = [NOT_ENGLISH] if len(shown) > 1 and looks_foreign(shown) else []
+        notes = language_notes(shown, language_known_to(loaded))
     for note in notes:
         warnings.warn(note, UnshuffleWarning, stacklevel=3)
     evidence = _with_empty_last(evidence, len(pieces))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from unshuffle.ordering.language import NOT_ENGLISH
+from unshuffle.ordering.language import LANGUAGE_WARNINGS
 from unshuffle.ordering.result import SURE as SURE
 from unshuffle.ordering.result import Ordering
 from unshuffle.ordering.result import sure_runs as sure_runs
@@ -33,7 +33,7 @@ def summary(result: Ordering, names: Sequence[str], *, is_guessed: bool) -> str:
         lines.append(f"Sure joins ({percent(SURE)} or more): {sure:,} of {len(result.joins):,}.")
         lines += _run_lines(result, [one_line(names[index], 30) for index in result.order])
     # The language has had a warning of its own.
-    lines += [f"Note: {harmless(note)}" for note in result.notes if note != NOT_ENGLISH]
+    lines += [f"Note: {harmless(note)}" for note in result.notes if note not in LANGUAGE_WARNINGS]
     return "\n".join(lines)
 
 

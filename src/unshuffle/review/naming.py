@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from unshuffle.formats.document import Document
-from unshuffle.ordering.language import NOT_ENGLISH
+from unshuffle.ordering.language import LANGUAGE_WARNINGS
 from unshuffle.wording import harmless, one_line
 
 
@@ -27,4 +27,4 @@ def between(document: Document, order: Sequence[int], gap: int) -> str:
 
 def note_lines(notes: Sequence[str]) -> list[str]:
     # The language has had a warning of its own.
-    return [f"Note: {harmless(note)}" for note in notes if note != NOT_ENGLISH]
+    return [f"Note: {harmless(note)}" for note in notes if note not in LANGUAGE_WARNINGS]
