@@ -1,13 +1,21 @@
-"""The benchmarks that train networks for hours, and the estimate for whole archives."""
+"""The benchmarks that train networks, and the estimate for whole archives."""
 
 import json
 import subprocess
 import sys
 from functools import partial
+from itertools import islice
 
 from harness.bench import ROOT, Benchmark, Row, need_packages
-from harness.figures import estimate, memory
+from harness.figures import column_means, estimate, memory
 from harness.timing import UNSHUFFLE
+from measures.accuracy import COMPARED, METRICS
+from unshuffle import order_many
+from unshuffle.corpora.rows import read_rows, read_split
+from unshuffle.evaluate.metrics import score
+from unshuffle.evaluate.tasks import make_tasks
+from unshuffle.formats.staging import staged
+from unshuffle.models.loading import load_model
 
 # The columns of a reproduction's report, under the page's heads.
 HEADS = {
@@ -28,13 +36,14 @@ def train(bench, name, *arguments):
     """Run a command that trains, and that goes on from where it stopped. Gives its folder."""
     need_packages("torch", "onnx", "transformers", "matplotlib", "simplemma", extra="train")
     folder = bench.output / bench.size("runs", "quick-runs") / name
-    command = [*UNSHUFFLE, *arguments, "--data", bench.data, "-o", folder]
+    command = [*UNSHUFFLE, *arguments, "-o", folder]
     subprocess.run(command, stdout=sys.stderr, check=True)
     return folder
 
 
 def reproduction(paper, bench):
-    folder = train(bench, paper, "reproduce", paper, "--size", bench.size("cpu", "smoke"))
+    size = bench.size("cpu", "smoke")
+    folder = train(bench, paper, "reproduce", paper, "--data", bench.data, "--size", size)
     tables = json.loads((folder / "results.json").read_bytes())["tables"]
     theirs, _shipped = tables["Against the shipped model"]
     cells = {head: estimate(theirs[column]) for column, head in HEADS.items() if column in theirs}
@@ -45,10 +54,57 @@ def reproduction(paper, bench):
 
 
 def signals(bench):
-    folder = train(bench, "book", "train", "--effort", bench.size("1", "0.01"))
+    folder = train(
+        bench, "book", "train", "--data", bench.data, "--effort", bench.size("1", "0.01")
+    )
     from measures.signals import without_each_signal  # which needs torch
 
     return without_each_signal(bench, folder, steps=bench.size(1800, 5))
+
+
+def french(bench):
+    authors = sorted(bench.file("french/train").iterdir())[: bench.size(None, 2)]
+    folder = adapt(bench, "french", authors, "chapter")
+    tasks = make_tasks(bench.file(f"french/{bench.split}.jsonl"), limit=bench.size(None, 2)).tasks
+    return beside_shipped(bench, "French chapters", folder, tasks, "chapter")
+
+
+def speeches(bench):
+    tested = read_rows(bench.data_set("articles"))
+    learnt = read_split(bench.file("articles"), "train")
+    documents = write_speeches(learnt, bench.size(200, 2), bench.output / "speeches-train.jsonl")
+    unseen = write_speeches(tested, bench.size(None, 1), bench.output / "speeches-unseen.jsonl")
+    folder = adapt(bench, "speeches", [documents], "sentence")
+    tasks = make_tasks(unseen, unit="sentence").tasks
+    return beside_shipped(bench, "Sentences of speeches", folder, tasks, "sentence")
+
+
+def write_speeches(articles, most, path):
+    chosen = islice((row for row in articles if row.get("source") == "speeches"), most)
+    with staged(path) as new:
+        new.write_text("".join(json.dumps(row) + "\n" for row in chosen), encoding="utf-8")
+    return path
+
+
+def adapt(bench, name, documents, unit):
+    """Its folder is named for the shipped models, since a run cannot go on from other ones."""
+    shipped = load_model("paragraph").name
+    flags = ["--unit", unit, "--effort", bench.size("1", "0.1")]
+    return train(bench, f"{name}-from-{shipped}", "train", *documents, *flags)
+
+
+def beside_shipped(bench, label, folder, tasks, unit):
+    def scores(model):
+        results = order_many((task.shuffled for task in tasks), unit, model=model)
+        return [score(each.texts, task.truth) for each, task in zip(results, tasks, strict=True)]
+
+    shipped, trained = scores(bench.model(unit)), scores(folder)
+    gains = [{m: b[m] - a[m] for m in COMPARED} for a, b in zip(shipped, trained, strict=True)]
+    for name, rows in {"shipped": shipped, "trained": trained, "gain": gains}.items():
+        found = column_means(rows, [task.line for task in tasks])
+        cells = {METRICS[metric]: estimate(found[metric]) for metric in COMPARED}
+        yield Row("own-text", f"{label}: {name}", {"texts": f"{len(tasks):,}", **cells})
+    yield f"The command's own held-out report is in {folder / 'README.md'}."
 
 
 def scale(bench):
@@ -59,6 +115,8 @@ def scale(bench):
 
 BENCHMARKS = [
     Benchmark("scale", 3, scale),
+    Benchmark("chapters/own-text/french", 5, french),
+    Benchmark("sentences/own-text/speeches", 6, speeches),
     Benchmark("training/chen2016", 90, partial(reproduction, "chen2016")),
     Benchmark("training/kim2022", 90, partial(reproduction, "kim2022")),
     Benchmark("training/signals", 600, signals),
