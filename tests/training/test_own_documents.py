@@ -1,3 +1,4 @@
+import gzip
 import json
 import random
 import zipfile
@@ -65,6 +66,29 @@ def test_documents_of_any_kind_are_read_and_the_rest_named(tmp_path):
     assert "e.docx" in unreadable
     (text,) = read(tmp_path / "a.txt", "sentence")
     assert [len(part) for part in text.parts] == [4, 4, 2]
+
+
+@pytest.mark.parametrize(
+    ("unit", "row_of"),
+    [
+        ("paragraph", list),
+        ("sentence", lambda said: {"texts": said}),
+        ("page", lambda said: {"pages": said}),
+        ("paragraph", lambda said: {"chapters": ["\r\n\r\n".join(said)]}),
+    ],
+)
+def test_each_row_of_a_batch_is_a_text(tmp_path, unit, row_of):
+    texts = [pieces(seed, 3, sentences=1) for seed in range(2)]
+    lines = "".join(json.dumps(row_of(said)) + "\n" for said in texts)
+    (tmp_path / "rows.jsonl.gz").write_bytes(gzip.compress(lines.encode()))
+    assert [[p.strip() for p in text.pieces] for text in read(tmp_path, unit)] == texts
+
+
+def test_rows_that_hold_whole_documents_are_not_taken_for_paragraphs(tmp_path):
+    texts = [pieces(seed, 3) for seed in range(2)]
+    rows = (json.dumps({"text": "\n\n".join(said)}) + "\n" for said in texts)
+    (tmp_path / "rows.jsonl").write_text("".join(rows))
+    assert [text.pieces for text in read(tmp_path, "paragraph")] == texts
 
 
 def test_a_folder_of_chapter_files_is_one_book(tmp_path):

@@ -1,32 +1,42 @@
 """A user's own documents, in any format, as texts whose order is known."""
 
+import json
+import lzma
 import os
+import re
+import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from unshuffle.corpora.rows import Row, pieces_of, read_numbered_rows
+from unshuffle.corpora.rows import Row
 from unshuffle.errors import UnshuffleError
 from unshuffle.formats.document import ReadOptions, Source
 from unshuffle.formats.files import is_hidden, load_file, load_zip
 from unshuffle.formats.kinds import KIND_OF_SUFFIX, identify, suffix_of
 from unshuffle.formats.reading import read
+from unshuffle.formats.streams import expanding
 from unshuffle.formats.watching import warn
 from unshuffle.models.cleaning import clean
 from unshuffle.segment.pages import page_spans
 from unshuffle.segment.sentences import split_sentences
-from unshuffle.units import Unit
+from unshuffle.units import UNITS, Unit
 
 Item = TypeVar("Item")
 
 _FIELDS: dict[str, tuple[Unit, ...]] = {  # of a data set's rows, with the units that each holds
-    "chapters": ("chapter", "page", "paragraph", "sentence"),
+    "chapters": UNITS,
+    "pages": ("page",),
     "paragraphs": ("page", "paragraph", "sentence"),
     "sentences": ("sentence",),
     "abstract": ("sentence",),
 }
+_PIECES = "texts"  # the field whose pieces are of whichever unit is wanted
+_ROW_FILE = re.compile(r"\.(jsonl|ndjson)(\.(gz|bz2|xz))?$", re.IGNORECASE)
+_TELLING_ROWS = 5
+_BLANK_LINE = re.compile(r"\n\s*\n")
 _FEWEST_SENTENCES = 4  # a shorter paragraph runs on into the next
 _MOST_SENTENCES = 16
 
@@ -91,12 +101,12 @@ class _Reader:
 
     def _file(self, path: Path, problems: list[str]) -> list[Text]:
         try:
-            if _is_data_set(path):
+            if _ROW_FILE.search(path.name) and self._is_data_set(path):
                 return list(self._rows(path, problems))
             source = load_file(path)
             files = load_zip(source) if identify(source) == "zip" else [source]
         except UnshuffleError as error:
-            problems.append(f"{path}: {error}")
+            problems.append(_problem(str(path), error))
             return []
         return [
             text
@@ -109,33 +119,50 @@ class _Reader:
     ) -> list[Text]:
         try:
             pieces = [piece.text for piece in read([given], self._options).pieces]
+            broken = [_BLANK_LINE.split(piece) for piece in pieces if _BLANK_LINE.search(piece)]
+            if self._options.unit == "paragraph" and 2 * len(broken) > len(pieces):
+                # A table with a whole document in each row.
+                return [self._text(f"a row of {name}", author, each) for each in broken]
             return [self._text(name, author, pieces)]
         except UnshuffleError as error:
-            problems.append(f"{name}: {error}")
+            problems.append(_problem(name, error))
             return []
 
+    def _is_data_set(self, path: Path) -> bool:
+        """Or else its rows are the pieces of one text."""
+        return any(self._field(row) for _, row in islice(_numbered_rows(path), _TELLING_ROWS))
+
+    def _field(self, row: Row) -> str | None:
+        """The one that holds the row's whole text."""
+        if column := self._options.column:
+            return column if isinstance(row.get(column), list) or column == "abstract" else None
+        return next(
+            (field for field in (f"{self._unit}s", _PIECES, *_FIELDS) if field in row), None
+        )
+
     def _rows(self, path: Path, problems: list[str]) -> Iterator[Text]:
-        rows = read_numbered_rows(path, lambda place: problems.append(f"{place}: it is damaged."))
-        for line, row in rows:
-            name = f"{path}, line {line}"
-            field = next((field for field in _FIELDS if field in row), "chapters")
-            if field in row and self._unit not in _FIELDS[field]:
+        for line, row in _numbered_rows(path):
+            name, field = f"{path}, line {line}", self._field(row)
+            if field in _FIELDS and self._unit not in _FIELDS[field]:
                 raise UnshuffleError(f'Rows with "{field}" have no {self._unit}s.')
             try:
-                yield self._row(name, row, field)
+                yield self._row(name, row, field or "")
             except UnshuffleError as error:
-                problems.append(f"{name}: {error}")
+                problems.append(_problem(name, error))
 
     def _row(self, name: str, row: Row, field: str) -> Text:
         author = str(row.get("author") or name)
-        pieces = [str(row[field] or "")] if field == "abstract" else pieces_of(row, field)
-        if field == "sentences":
-            return self._checked(Text(name, author, _grouped([pieces])))
-        if self._unit == "page":
+        pieces = [row.get(field)] if field == "abstract" else row.get(field)
+        if not isinstance(pieces, list) or not all(isinstance(piece, str) for piece in pieces):
+            raise UnshuffleError("It is not JSON, or holds no list of strings.")
+        if field not in _FIELDS or field == f"{self._unit}s":
+            if self._unit == "sentence":
+                return self._checked(Text(name, author, _grouped([pieces])))
+        elif self._unit == "page":
             whole = "\n\n".join(pieces)
             pieces = [whole[start:end] for start, end in page_spans(whole)]
-        elif field == "chapters" and self._unit != "chapter":
-            pieces = [paragraph for chapter in pieces for paragraph in chapter.split("\n\n")]
+        elif field == "chapters":
+            pieces = [paragraph for chapter in pieces for paragraph in _BLANK_LINE.split(chapter)]
         return self._text(name, author, pieces)
 
     def _text(self, name: str, author: str, pieces: Sequence[str]) -> Text:
@@ -149,12 +176,25 @@ class _Reader:
         return text
 
 
-def _is_data_set(path: Path) -> bool:
-    if not path.name.endswith((".jsonl", ".ndjson", ".jsonl.xz")):
-        return False
-    rows = (row for _, row in read_numbered_rows(path, skip=lambda _: None))
-    with closing(rows):
-        return any(field in row for row in [next(rows, {})] for field in _FIELDS)
+def _numbered_rows(path: Path) -> Iterator[tuple[int, Row]]:
+    try:
+        with path.open("rb") as file, expanding(file) as lines:
+            yield from ((n, _parsed(line)) for n, line in enumerate(lines, 1) if line.strip())
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise UnshuffleError("It is cut short, damaged or unreadable.") from error
+
+
+def _parsed(line: bytes) -> Row:
+    """Empty, if it is damaged."""
+    try:
+        row = json.loads(line)
+    except (ValueError, RecursionError):
+        return {}
+    return {_PIECES: row} if isinstance(row, list) else row if isinstance(row, dict) else {}
+
+
+def _problem(name: str, error: UnshuffleError) -> str:
+    return f"{name}: {str(error).replace(f'{name} is ', 'It is ').replace(f' in {name}.', '.')}"
 
 
 def _shows(piece: str) -> bool:
