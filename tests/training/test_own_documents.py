@@ -57,8 +57,9 @@ def test_documents_of_any_kind_are_read_and_the_rest_named(tmp_path):
     with zipfile.ZipFile(tmp_path / "d.zip", "w") as archive:
         archive.writestr("inner.md", "\n\n".join(said))
     (tmp_path / "e.docx").write_text("not Word")
-    (tmp_path / "model").mkdir()
-    (tmp_path / "model/README.md").write_text("\n\n".join(said))
+    for name in ("model/README.md", "older/README.md", "older/model.json"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("\n\n".join(said))
     with pytest.warns(unshuffle.UnshuffleWarning) as caught:
         assert [text.pieces for text in read(tmp_path, "paragraph")] == [said] * 4
     damaged_row, unreadable = (str(warning.message) for warning in caught)
@@ -95,6 +96,7 @@ def test_a_folder_of_chapter_files_is_one_book(tmp_path):
     chapters = pieces(0, 11)
     for number, chapter in enumerate(chapters, 1):
         (tmp_path / f"{number}.txt").write_text(chapter)
+    (tmp_path / "model").mkdir()  # as on going on with a run that writes there
     with pytest.warns(unshuffle.UnshuffleWarning, match="chapters of one text"):
         assert [text.pieces for text in read(tmp_path, "chapter")] == [chapters]
 
@@ -158,7 +160,8 @@ def test_an_adapted_paragraph_model_resumes_and_serves_like_the_shipped_one(
     with monkeypatch.context() as stopped:
         stopped.setattr(train, "train_passage", interrupt)
         assert main(command) == 130
-    assert not (folder / "model.json").exists()
+    with pytest.raises(unshuffle.UnshuffleError, match="has not finished"):
+        load_model("paragraph", folder)
     monkeypatch.setattr(book.stages, "train_network", None)  # that stage is done
     monkeypatch.setattr(train, "_FEWEST_TO_CALIBRATE", 1)
     assert main(command) == 0

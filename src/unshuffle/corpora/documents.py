@@ -20,6 +20,7 @@ from unshuffle.formats.reading import read
 from unshuffle.formats.streams import expanding
 from unshuffle.formats.watching import warn
 from unshuffle.models.cleaning import clean
+from unshuffle.models.folder import MANIFEST, RUN_RECORD
 from unshuffle.segment.pages import page_spans
 from unshuffle.segment.sentences import split_sentences
 from unshuffle.units import UNITS, Unit
@@ -57,33 +58,37 @@ def read_documents(
 ) -> Iterator[Text]:
     """Each file is one text, or a data set of them. What cannot be used is named in a warning.
 
-    `leave_out` is a folder that is not searched.
+    `leave_out` is a folder that is not searched, and nor is any model's.
     """
     for path in paths:
         if not path.exists():
             raise UnshuffleError(f"{path} does not exist. Check the path.")
-    reader = _Reader(unit, options, leave_out.resolve())
+    reader = _Reader(unit, options, os.path.realpath(leave_out))
     for path in paths:
         yield from reader.folder(path) if path.is_dir() else reader.files([path])
 
 
 class _Reader:
-    def __init__(self, unit: Unit, options: ReadOptions, leave_out: Path) -> None:
+    def __init__(self, unit: Unit, options: ReadOptions, leave_out: str) -> None:
         self._unit, self._leave_out = unit, leave_out
         # Sentences are cut here, since a reader does not say which share a paragraph.
         self._options = replace(options, unit="paragraph" if unit == "sentence" else unit)
 
     def folder(self, folder: Path) -> Iterator[Text]:
         try:
-            paths = sorted(path for path in folder.iterdir() if not is_hidden(path.name))
+            paths = sorted(path for path in folder.iterdir() if self._is_wanted(path))
         except OSError as error:
             warn(f"Skipped {folder}: {error.strerror or error}.")
             return
         files = [path for path in paths if os.path.isfile(path)]
         yield from self.files(files, whole=folder if len(files) == len(paths) else None)
         for path in paths:
-            if os.path.isdir(path) and not path.is_symlink() and path.resolve() != self._leave_out:
+            if os.path.isdir(path) and not path.is_symlink():
                 yield from self.folder(path)
+
+    def _is_wanted(self, path: Path) -> bool:
+        is_model = any(os.path.isfile(path / name) for name in (MANIFEST, RUN_RECORD))
+        return not (is_hidden(path.name) or is_model or os.path.realpath(path) == self._leave_out)
 
     def files(self, paths: Sequence[Path], whole: Path | None = None) -> Iterator[Text]:
         """`whole` is their folder, which is one text if they are its chapters or its scans."""
@@ -194,7 +199,8 @@ def _parsed(line: bytes) -> Row:
 
 
 def _problem(name: str, error: UnshuffleError) -> str:
-    return f"{name}: {str(error).replace(f'{name} is ', 'It is ').replace(f' in {name}.', '.')}"
+    said = str(error)
+    return f"{name}: It{said[len(name) :]}" if said.startswith(f"{name} ") else f"{name}: {said}"
 
 
 def _shows(piece: str) -> bool:

@@ -15,6 +15,7 @@ from unshuffle.units import Unit
 FORMAT = 1
 MANIFEST = "model.json"
 CARD = "README.md"
+RUN_RECORD = "checkpoints/run.json"  # from the moment that training begins
 
 Language = dict[str, float]  # the commonest words, each with its share of the text; English is {}
 
@@ -32,6 +33,10 @@ class Manifest:
 def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     if not path.is_file():
+        if (folder / RUN_RECORD).is_file():
+            raise UnshuffleError(
+                f"The training in {folder} has not finished. Repeat its command to go on with it."
+            )
         raise UnshuffleError(
             f"{folder} is not a model folder: it has no {MANIFEST}. "
             "Name a folder that `unshuffle train` wrote, or name none to use the shipped model."

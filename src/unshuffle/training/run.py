@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from unshuffle.errors import UnshuffleError
+from unshuffle.models.folder import RUN_RECORD
 
 _FORMAT = 1
-_RECORD = "run.json"
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Run:
 
     def begin(self, **settings: str) -> None:
         """Claim the output folder, which must be new or hold this same run."""
-        record = self.checkpoints / _RECORD
+        record = self.output / RUN_RECORD
         wanted = {"format": _FORMAT, "effort": self.effort, "seed": self.seed, **settings}
         if record.exists():
             if record.read_text(encoding="utf-8") != json.dumps(wanted):
@@ -57,5 +57,5 @@ class Run:
         for path in self.checkpoints.iterdir():
             if path.is_dir():
                 shutil.rmtree(path)
-            elif path.name != _RECORD:
+            elif path != self.output / RUN_RECORD:
                 path.unlink()
