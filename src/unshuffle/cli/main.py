@@ -26,7 +26,7 @@ COMMANDS = {
     "shuffle": "cut a file into pieces and shuffle them, to make a test",
     "demo": "shuffle a short story, and put it back in order",
     "evaluate": "score a model, or a file of predicted orders, on a data set",
-    "train": "train a model",
+    "train": "adapt a model to your own documents, or train a new one",
     "corpus": "build a data set from Project Gutenberg or arXiv",
     "reproduce": "train a published method, and rerun its paper's experiments",
 }
