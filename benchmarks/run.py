@@ -5,7 +5,7 @@
 
 A NAME is a benchmark's, or any part of one between slashes, such as `chapters` or `speed`. Each
 result goes to DIR as Markdown and JSON. Repeat the command to go on: a benchmark is run again only
-if its model has changed.
+if its model has changed. Several commands may share DIR at once, each with its own NAMEs.
 """
 
 import argparse
@@ -27,7 +27,7 @@ FORMAT = 1
 # The quickest and most quoted come first. Accuracy fills the cache of evidence for the rest.
 MODULES = (
     *("accuracy", "speed", "rivals", "confidence", "checking", "reasons", "questions"),
-    *("scan", "stacks", "solvers", "reading", "training"),
+    *("scan", "page_numbers", "solvers", "reading", "scale", "training"),
 )
 
 
@@ -75,7 +75,7 @@ def result_of(benchmark, bench, again):
     path = bench.output / f"{benchmark.name}.json"
     settings = {"data": bench.data.resolve().name, "split": bench.split, "quick": bench.quick}
     if benchmark.unit:
-        settings["model"] = model_signature(benchmark.unit)
+        settings["model"] = model_signature(benchmark.unit, benchmark.pieces)
     if path.exists() and not again:
         stored = json.loads(path.read_bytes())
         if (stored["format"], stored["settings"]) == (FORMAT, settings):
@@ -102,7 +102,7 @@ def publish(benchmark, result, bench, write):
     save(bench.output / f"{benchmark.name}.md", markdown)
     print(markdown, flush=True)
     if write:
-        save(page.PAGE, page.filled(text, rows))
+        page.write(page.PAGE, rows)
         for picture in (bench.output / "images").glob(f"{benchmark.name.rpartition('/')[2]}.svg"):
             shutil.copy(picture, page.PAGE.parent / "images")
 
@@ -117,7 +117,7 @@ def main(arguments=None):
     if args.list:
         for benchmark in args.chosen:
             print(f"{benchmark.minutes:6.1f}  {benchmark.name}")
-        print(f"{sum(each.minutes for each in args.chosen):6.1f}  minutes of one slow core in all")
+        print(f"{sum(each.minutes for each in args.chosen):6.1f}  minutes of one core in all")
         return 0
 
     bench, failed = Bench(args.data, args.output, args.split, args.quick), False

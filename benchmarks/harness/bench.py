@@ -53,8 +53,9 @@ class Bench:
 @dataclass(frozen=True)
 class Benchmark:
     name: str  # it starts with the unit, if the figures depend on that unit's shipped model
-    minutes: float  # roughly, on one slow core, and after the benchmarks listed before it
+    minutes: float  # roughly, on one core, and after the benchmarks listed before it
     measure: Callable[[Bench], Iterable[Row | str]]  # a string is Markdown for no table
+    pieces: int = 2  # to a text, where there are enough to change which model is asked
 
     @property
     def unit(self):

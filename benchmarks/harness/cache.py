@@ -12,48 +12,53 @@ from unshuffle.formats.staging import staged
 from unshuffle.models.book.model import NETWORKS
 from unshuffle.models.folder import CARD, MANIFEST, read_manifest
 from unshuffle.models.loading import SHIPPED, load_model
-from unshuffle.models.model import calibration_of
+from unshuffle.models.model import MOST_PASSAGE_PIECES, calibration_of
 
 
 class CachedModel:
     def __init__(self, unit, folder):
-        self._folder = folder / f"{unit}-{weights_signature(unit)}"
+        self._model, self._folder = load_model(unit, threads=1), folder
 
     def evidence(self, texts, unit):
         digest = hashlib.blake2b("\n".join(texts).encode(), digest_size=12).hexdigest()
-        path = self._folder / f"{digest}.npy"
+        path = self._folder / _weights_signature(unit, _kinds(unit, len(texts))) / f"{digest}.npy"
         if not path.exists():
-            terms = vars(load_model(unit, threads=1).evidence(texts, unit))
+            terms = vars(self._model.evidence(texts, unit))
             with staged(path) as new:
                 np.save(new, np.vstack(list(terms.values())))
         before, following, ends = np.split(np.load(path), [len(texts), 2 * len(texts)])
         return Evidence(before, following, *ends)
 
     def calibration(self, unit, count):
-        return calibration_of(load_model(unit, threads=1), unit, count)
+        return calibration_of(self._model, unit, count)
+
+
+def model_signature(unit, pieces):
+    """Checksums of the weights and of the calibration that order such a text."""
+    kinds = _kinds(unit, pieces)
+    fitted = read_manifest(SHIPPED / kinds[0]).calibrations.get(unit)
+    checksum = zlib.crc32(json.dumps(fitted, default=vars).encode())
+    return f"{_weights_signature(unit, kinds)}-{checksum:08x}"
 
 
 @cache
-def weights_signature(unit):
+def _weights_signature(unit, kinds):
     """A checksum of what decides this unit's evidence: not calibrations, nor others' networks."""
-    ignored = {CARD, MANIFEST, *NETWORKS.values()} - {NETWORKS[unit]}
+    units = ["page", "chapter"] if unit == "page" else [unit]  # runs of pages are read as chapters
+    ignored = {CARD, MANIFEST, *NETWORKS.values()} - {NETWORKS[each] for each in units}
     checksum = 0
-    for folder in _folders(unit):
-        checksum = zlib.crc32(repr(read_manifest(folder).scalings.get(unit)).encode(), checksum)
-        code = sorted((SHIPPED.parent / folder.name).glob("*.py"))
-        for path in [*sorted(folder.iterdir()), *code]:
+    for kind in kinds:
+        scalings = read_manifest(SHIPPED / kind).scalings
+        checksum = zlib.crc32(repr([scalings.get(each) for each in units]).encode(), checksum)
+        code = SHIPPED.parent.glob("loading.py" if kind == "blend" else f"{kind}/*.py")
+        for path in [*sorted((SHIPPED / kind).iterdir()), *sorted(code)]:
             if path.is_file() and path.name not in ignored:
                 checksum = zlib.crc32(path.read_bytes(), checksum)
-    return f"{checksum:08x}"
+    return f"{unit}-{checksum:08x}"
 
 
-def model_signature(unit):
-    """The same, with a checksum of the unit's calibrations."""
-    fitted = [read_manifest(folder).calibrations.get(unit) for folder in _folders(unit)]
-    checksum = zlib.crc32(json.dumps(fitted, default=vars).encode())
-    return f"{unit}-{weights_signature(unit)}-{checksum:08x}"
-
-
-def _folders(unit):
-    kinds = ["book"] if unit in ("chapter", "page") else ["book", "passage", "blend"]
-    return [SHIPPED / kind for kind in kinds]
+def _kinds(unit, pieces):
+    """The shipped folders that such a text needs. The first holds its calibration."""
+    if unit in ("chapter", "page") or pieces > MOST_PASSAGE_PIECES:
+        return ("book",)
+    return ("passage",) if unit == "sentence" else ("blend", "book", "passage")

@@ -6,9 +6,16 @@ The page gives the tables their shape. A benchmark only fills cells, so publishe
 import re
 
 from harness.bench import ROOT
+from harness.locking import locked
+from unshuffle.formats.staging import staged
 
 PAGE = ROOT / "docs" / "benchmarks.md"
 _TABLE = re.compile(r"(?m)^<!-- table: (?P<name>[\w-]+) -->\n(?P<lines>(?:\|.*\n)+)")
+
+
+def write(path, rows):
+    with locked(path.parent), staged(path) as new:
+        new.write_text(filled(path.read_text(encoding="utf-8"), rows), encoding="utf-8")
 
 
 def filled(page, rows):

@@ -10,7 +10,10 @@ from unshuffle.corpora.rows import read_rows
 from unshuffle.evaluate.cuts import choose_cut
 from unshuffle.ordering.weighing import weigh
 from unshuffle.review.calibrating import Example
+from unshuffle.segment.pages import page_spans
 from unshuffle.segment.sentences import split_sentences
+
+MOST_PRINTED_PAGES = 300  # of a whole novel
 
 
 @dataclass(frozen=True)
@@ -23,31 +26,48 @@ class Sample:
     pieces: int | None = None  # to a text
     fewest: int = 2
     split: str | None = None
+    is_printed: bool = False  # each chapter starts a new page
 
 
 SAMPLES = {
-    "novels": Sample("Chapters of novels", "novels", "chapter", 0.5, (64, 135)),
+    "novels": Sample("Chapters of novels", "novels", "chapter", 0.1, (64, 135)),
     "long-novels": Sample(
-        "Chapters of long novels", "novels", "chapter", 0.5, (14, 14), split="long"
+        "Chapters of long novels", "novels", "chapter", 0.2, (14, 14), split="long"
     ),
-    "6-chapters": Sample("The first 6 chapters", "novels", "chapter", 0.3, (64, 64), 6),
+    "6-chapters": Sample("The first 6 chapters", "novels", "chapter", 0.1, (64, 64), 6),
     "article-pages": Sample("Pages of articles", "articles", "page", 0.1, (120, 120)),
-    "30-pages": Sample("30 pages", "novels", "page", 1, (64, 135), 30),
-    "100-pages": Sample("100 pages", "novels", "page", 1, (12, 10), 100, 100),
-    "300-pages": Sample("300 pages", "novels", "page", 1, (4, 3), 300, 300),
-    "500-pages": Sample("About 470 pages", "novels", "page", 1.3, (2, 2), 500, 420),
+    "30-pages": Sample("30 pages", "novels", "page", 0.4, (64, 135), 30),
+    "100-pages": Sample("100 pages", "novels", "page", 0.3, (12, 10), 100, 100),
+    "300-pages": Sample("300 pages", "novels", "page", 0.4, (4, 3), 300, 300),
+    "500-pages": Sample("About 470 pages", "novels", "page", 0.6, (2, 2), 500, 420),
+    "30-printed-pages": Sample(
+        "30 printed pages", "novels", "page", 0.3, (48, 48), 30, 30, is_printed=True
+    ),
+    "100-printed-pages": Sample(
+        "100 printed pages", "novels", "page", 0.5, (12, 12), 100, 100, is_printed=True
+    ),
+    "printed-novels": Sample(
+        "Printed novels of 120 to 300 pages",
+        "novels",
+        "page",
+        0.9,
+        (8, 10),
+        None,
+        120,
+        is_printed=True,
+    ),
     "abstracts": Sample("Sentences of abstracts", "abstracts", "sentence", 0.1, (600, 600)),
-    "nips": Sample("Sentences of `nips`", "benchmarks/nips", "sentence", 0.6, (377, 377)),
+    "nips": Sample("Sentences of `nips`", "benchmarks/nips", "sentence", 0.3, (377, 377)),
     "article-sentences": Sample("Sentences of articles", "articles", "sentence", 0.1, (400, 400)),
-    "novel-sentences": Sample("Sentences of novels", "novels", "sentence", 0.4, (150, 150)),
-    "20-sentences": Sample("20 sentences", "articles", "sentence", 0.3, (30, 30), 20, 20),
-    "60-sentences": Sample("60 sentences", "articles", "sentence", 0.3, (16, 12), 60, 60),
+    "novel-sentences": Sample("Sentences of novels", "novels", "sentence", 0.2, (150, 150)),
+    "20-sentences": Sample("20 sentences", "articles", "sentence", 0.2, (30, 30), 20, 20),
+    "60-sentences": Sample("60 sentences", "articles", "sentence", 0.2, (16, 12), 60, 60),
     "article-paragraphs": Sample(
         "8 paragraphs of articles", "articles", "paragraph", 0.1, (167, 178), 8
     ),
-    "novel-paragraphs": Sample("8 paragraphs of novels", "novels", "paragraph", 0.4, (60, 60), 8),
-    "20-paragraphs": Sample("20 paragraphs", "articles", "paragraph", 0.4, (20, 20), 20, 20),
-    "60-paragraphs": Sample("60 paragraphs", "novels", "paragraph", 0.3, (16, 12), 60, 60),
+    "novel-paragraphs": Sample("8 paragraphs of novels", "novels", "paragraph", 0.2, (60, 60), 8),
+    "20-paragraphs": Sample("20 paragraphs", "articles", "paragraph", 0.2, (20, 20), 20, 20),
+    "60-paragraphs": Sample("60 paragraphs", "novels", "paragraph", 0.1, (16, 12), 60, 60),
 }
 
 
@@ -56,6 +76,10 @@ def examples(bench, name):
     sample = SAMPLES[name]
     model = bench.model(sample.unit)
     return [_example(pieces, sample.unit, model) for pieces in _texts(bench, sample)]
+
+
+def printed_pages(chapters):
+    return [text[start:end] for text in chapters for start, end in page_spans(text)]
 
 
 def word_count(row):
@@ -90,6 +114,11 @@ def _texts(bench, sample):
 def _cut(row, sample):
     if sample.unit == "chapter":
         return [row["chapters"][: sample.pieces]]
+    if sample.is_printed:
+        pages = printed_pages(row["chapters"])
+        if sample.pieces is None:
+            return [pages] if len(pages) <= MOST_PRINTED_PAGES else []
+        return [pages[max(0, (len(pages) - sample.pieces) // 2) :][: sample.pieces]]
     if sample.unit == "sentence" and sample.pieces:
         return [[s for text in row["paragraphs"] for s in split_sentences(text)][: sample.pieces]]
     cut = choose_cut(row, sample.unit, sample.pieces, page_numbers=False)

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from harness.bench import Benchmark, Row
 from harness.figures import column_means, estimate, memory
-from harness.timing import once_loaded
+from harness.timing import once_loaded, processor
 from unshuffle import order_many
 from unshuffle.corpora.rows import read_rows
 from unshuffle.evaluate.metrics import score
@@ -43,7 +43,7 @@ SETS = {
         "135 novels",
         "novels",
         "chapter",
-        1.7,
+        0.6,
         {
             "spearman": "Chapters of novels: Spearman",
             "neighbours_joined": "Chapters of novels: neighbours joined",
@@ -54,7 +54,7 @@ SETS = {
         "14 long novels",
         "novels",
         "chapter",
-        0.9,
+        0.3,
         {"spearman": "Chapters of long novels: Spearman"},
         split="long",
     ),
@@ -62,7 +62,7 @@ SETS = {
         "`novels`: 30 pages from the middle, unnumbered",
         "novels",
         "page",
-        1.5,
+        0.6,
         {
             "neighbours_joined": "30 unnumbered pages: neighbours joined",
             "tau": "30 unnumbered pages: tau",
@@ -72,30 +72,30 @@ SETS = {
         "The same, numbered: a fifth missing, a twentieth wrong",
         "novels",
         "page",
-        2,
+        0.8,
         page_numbers=True,
     ),
-    "article-pages": Set("`articles`: 7 pages on average, unnumbered", "articles", "page", 0.5),
+    "article-pages": Set("`articles`: 7 pages on average, unnumbered", "articles", "page", 0.3),
     "abstracts": Set(
         "`abstracts`",
         "abstracts",
         "sentence",
-        11,
+        4.5,
         {"tau": "Sentences of abstracts: tau", "exact": "Sentences of abstracts: exactly right"},
     ),
     "article-sentences": Set(
-        "`articles`: paragraphs of 4 to 8 sentences", "articles", "sentence", 2
+        "`articles`: paragraphs of 4 to 8 sentences", "articles", "sentence", 0.7
     ),
-    "article-paragraphs": Set("`articles`: the first 8 paragraphs", "articles", "paragraph", 1.2),
+    "article-paragraphs": Set("`articles`: the first 8 paragraphs", "articles", "paragraph", 0.5),
     "nips-402": Set(
         "`benchmarks/nips-402`",
         "benchmarks/nips-402",
         "sentence",
-        0.6,
+        0.3,
         {"tau": "Sentences of NIPS abstracts: tau"},
     ),
-    "sind": Set("`benchmarks/sind`", "benchmarks/sind", "sentence", 4),
-    "roc": Set("`benchmarks/roc`", "benchmarks/roc", "sentence", 7),
+    "sind": Set("`benchmarks/sind`", "benchmarks/sind", "sentence", 1.1),
+    "roc": Set("`benchmarks/roc`", "benchmarks/roc", "sentence", 1.8),
 }
 
 
@@ -124,13 +124,16 @@ def beside_paper(bench, label, tasks, unit, timed):
     found = scored(bench, tasks, unit)
     spent = once_loaded([task.truth for task in tasks[:timed]], unit)
     cells = {METRICS[metric]: estimate(found[metric]) for metric in COMPARED}
-    cells |= {"core-seconds": f"{fmean(spent['seconds']):.2g}"}
-    yield Row("papers", label, cells | {"peak memory": memory(spent["megabytes"])})
+    cells |= {
+        "core-seconds": f"{fmean(spent['seconds']):.2g}",
+        "peak memory": memory(spent["megabytes"]),
+    }
+    yield Row("papers", label, cells | {"processor": processor()})
 
 
 def beside_chen(bench):
     tasks = make_tasks(bench.data_set("abstracts"), limit=bench.size(1000, 2)).tasks
-    return beside_paper(bench, "The same abstracts: shipped", tasks, "sentence", timed=1000)
+    return beside_paper(bench, "The same abstracts: shipped", tasks, "sentence", timed=200)
 
 
 def beside_kim(bench):
@@ -150,6 +153,6 @@ BENCHMARKS = [
         Benchmark(f"{texts.unit}s/accuracy/{name}", texts.minutes, partial(accuracy, texts))
         for name, texts in SETS.items()
     ),
-    Benchmark("chapters/accuracy/beside-kim2022", 0.5, beside_kim),
-    Benchmark("sentences/accuracy/beside-chen2016", 1.7, beside_chen),
+    Benchmark("chapters/accuracy/beside-kim2022", 0.2, beside_kim),
+    Benchmark("sentences/accuracy/beside-chen2016", 0.2, beside_chen),
 ]

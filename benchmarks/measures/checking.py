@@ -16,11 +16,11 @@ from unshuffle.review.repairs import find_repairs
 FAR = 3  # the fewest places that a piece is moved
 # For each sample: its column, the trials of each kind on each text, and the minutes they take.
 COLUMNS = {
-    "novels": ("135 novels", 5, 1.2),
-    "long-novels": ("14 long novels", 5, 0.6),
-    "30-pages": ("135 stacks of 30 pages", 1, 1.5),
-    "abstracts": ("416 abstracts", 1, 0.4),
-    "article-paragraphs": ("178 sets of paragraphs", 1, 0.2),
+    "novels": ("135 novels", 5, 0.4),
+    "long-novels": ("14 long novels", 5, 0.2),
+    "30-pages": ("135 stacks of 30 pages", 1, 0.4),
+    "abstracts": ("416 abstracts", 1, 0.1),
+    "article-paragraphs": ("178 sets of paragraphs", 1, 0.1),
 }
 
 

@@ -1,14 +1,20 @@
-"""Whether joins and positions are right as often as their chances say."""
+"""Whether joins and positions are right as often as their chances say.
+
+The long stacks are dear to order, so their accuracy is taken here too.
+"""
 
 from functools import partial
 
 from harness.bench import Benchmark, Row
-from harness.figures import estimate, percent
+from harness.figures import column_means, estimate, percent
 from harness.samples import SAMPLES, examples
 from unshuffle.evaluate.calibration import calibration
-from unshuffle.evaluate.metrics import right_joins, right_positions
+from unshuffle.evaluate.metrics import right_joins, right_positions, score
 from unshuffle.ordering.arranging import arrange
 from unshuffle.solve import Constraints
+
+STACKS = ("100-pages", "300-pages", "30-printed-pages", "100-printed-pages", "printed-novels")
+METRICS = {"tau": "tau", "neighbours_joined": "neighbours joined", "accuracy": "in exact place"}
 
 
 def confidence(name, bench):
@@ -24,9 +30,19 @@ def confidence(name, bench):
         cells[f"sure {kind}"] = percent(sure)
         cells[f"sure {kind} right"] = percent(accuracy)
     yield Row("confidence", SAMPLES[name].label, cells)
+    if name in STACKS:
+        rows = [score(r.texts, truth) for r, truth in zip(results, truths, strict=True)]
+        means = column_means(rows, range(len(rows)))
+        cells = {head: estimate(means[metric], 2) for metric, head in METRICS.items()}
+        yield Row("stacks", SAMPLES[name].label, {"stacks": str(len(rows)), **cells})
 
 
 BENCHMARKS = [
-    Benchmark(f"{sample.unit}s/confidence/{name}", sample.minutes, partial(confidence, name))
+    Benchmark(
+        f"{sample.unit}s/confidence/{name}",
+        sample.minutes,
+        partial(confidence, name),
+        sample.fewest,
+    )
     for name, sample in SAMPLES.items()
 ]

@@ -122,9 +122,9 @@ def corrections(name, label, count, bench):
 
 
 CORRECTED = {
-    "long-novels": ("51 to 59 chapters", 5, 0.2),
-    "100-pages": ("100 pages", 2, 0.2),
-    "500-pages": ("500 pages", 1, 1),
+    "long-novels": ("51 to 59 chapters", 5, 0.1),
+    "100-pages": ("100 pages", 2, 0.1),
+    "500-pages": ("500 pages", 1, 0.4),
 }
 BENCHMARKS = [
     *(
@@ -135,5 +135,5 @@ BENCHMARKS = [
         )
         for name, (label, count, minutes) in CORRECTED.items()
     ),
-    Benchmark("chapters/questions", 8, questions),
+    Benchmark("chapters/questions", 2.5, questions),
 ]

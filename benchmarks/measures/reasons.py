@@ -27,7 +27,11 @@ from unshuffle.reasons.verdict import pair_score
 from unshuffle.solve import Constraints
 
 # For each unit: its data set, the texts to draw, and the minutes that they take.
-SETS = {"chapter": ("novels", 30, 2.5), "page": ("novels", 25, 1), "sentence": ("abstracts", 70, 3)}
+SETS = {
+    "chapter": ("novels", 30, 1),
+    "page": ("novels", 25, 0.5),
+    "sentence": ("abstracts", 70, 1.2),
+}
 KINDS = {
     "chapter": ("introduced", "carried", "shared", "break"),
     "page": ("introduced", "carried", "shared", "break"),
@@ -202,5 +206,5 @@ BENCHMARKS = [
         Benchmark(f"{unit}s/reasons", minutes, partial(faithfulness, unit))
         for unit, (_, _, minutes) in SETS.items()
     ),
-    Benchmark("pages/report", 0.9, report),
+    Benchmark("pages/report", 0.4, report),
 ]

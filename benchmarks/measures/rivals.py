@@ -79,6 +79,6 @@ def abstract(bench):
 
 
 BENCHMARKS = [
-    Benchmark("chapters/speed/rival", 0.8, novel),
-    Benchmark("sentences/speed/rival", 1, abstract),
+    Benchmark("chapters/speed/rival", 0.4, novel),
+    Benchmark("sentences/speed/rival", 0.5, abstract),
 ]

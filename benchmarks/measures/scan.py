@@ -37,7 +37,7 @@ def render(pages, furniture, folder, *, cropped):
 
 def restore(folder):
     command = [*UNSHUFFLE, "order", str(folder), "--json"]
-    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
 
 
 def scan(bench):
@@ -62,4 +62,4 @@ def scan(bench):
         yield Row("scan", label, cells)
 
 
-BENCHMARKS = [Benchmark("pages/scan", 6, scan)]
+BENCHMARKS = [Benchmark("pages/scan", 2, scan)]

@@ -8,13 +8,12 @@ from tempfile import TemporaryDirectory
 import unshuffle
 from harness.bench import Benchmark, Row
 from harness.figures import duration, memory
-from harness.samples import usual_novels, word_count
+from harness.samples import printed_pages, usual_novels, word_count
 from harness.timing import UNSHUFFLE, once_loaded, processor, whole_command
 from unshuffle.corpora.rows import read_rows
 from unshuffle.evaluate.metrics import score
 from unshuffle.evaluate.tasks import make_tasks
 from unshuffle.papers.shuffling import shuffle
-from unshuffle.segment.pages import page_spans
 
 RUNS = 5
 
@@ -67,12 +66,11 @@ def long_stack(count, bench):
     """From the longest novels, as many as it takes."""
     stack = []
     for row in sorted(read_rows(bench.data_set("novels", "long")), key=word_count, reverse=True):
-        text = "\n\n".join(row["chapters"])
-        stack += [text[start:end] for start, end in page_spans(text)]
+        stack += printed_pages(row["chapters"])
     spent = once_loaded([stack[: bench.size(count, 8)]], "page")
     scores = score(spent["orders"][0], sorted(spent["orders"][0]))
     cells = {"neighbours joined": f"{scores['neighbours_joined']:.2f}"}
-    cells |= {"tau": f"{scores['tau']:.2f}".replace("-", "−"), "time": duration(spent["seconds"])}
+    cells |= {"time": duration(spent["seconds"])}
     cells |= {"peak memory": memory(spent["megabytes"]), "processor": processor()}
     yield Row("long-stacks", f"{count:,}", cells)
 
@@ -81,13 +79,13 @@ TEXT = "*A Tale of Two Cities*, 45 chapters, as plain text", "tale-of-two-cities
 EPUB = "*The War of the Worlds*, 27 chapters, as an EPUB", "war-of-the-worlds.epub"
 BENCHMARKS = [
     Benchmark("speed/start-up", 0.1, start_up),
-    Benchmark("chapters/speed/folder", 0.4, novel),
-    Benchmark("chapters/speed/text", 0.5, partial(book, *TEXT)),
-    Benchmark("chapters/speed/epub", 0.3, partial(book, *EPUB)),
-    Benchmark("pages/speed/30-pages", 0.3, pages),
-    Benchmark("sentences/speed/five", 0.2, sentences),
+    Benchmark("chapters/speed/folder", 0.2, novel),
+    Benchmark("chapters/speed/text", 0.2, partial(book, *TEXT)),
+    Benchmark("chapters/speed/epub", 0.2, partial(book, *EPUB)),
+    Benchmark("pages/speed/30-pages", 0.1, pages),
+    Benchmark("sentences/speed/five", 0.1, sentences),
     *(
         Benchmark(f"pages/speed/{count}-pages", minutes, partial(long_stack, count))
-        for count, minutes in ((300, 0.5), (1000, 2), (2000, 8))
+        for count, minutes in ((300, 0.2), (1000, 0.8), (2000, 2.5))
     ),
 ]

@@ -1,4 +1,4 @@
-"""The benchmarks that train networks, and the estimate for whole archives."""
+"""The benchmarks that train networks."""
 
 import json
 import subprocess
@@ -6,9 +6,9 @@ import sys
 from functools import partial
 from itertools import islice
 
-from harness.bench import ROOT, Benchmark, Row, need_packages
+from harness.bench import Benchmark, Row, need_packages
 from harness.figures import column_means, estimate, memory
-from harness.timing import UNSHUFFLE
+from harness.timing import UNSHUFFLE, processor
 from measures.accuracy import COMPARED, METRICS
 from unshuffle import order_many
 from unshuffle.corpora.rows import read_rows, read_split
@@ -49,7 +49,7 @@ def reproduction(paper, bench):
     cells = {head: estimate(theirs[column]) for column, head in HEADS.items() if column in theirs}
     (seconds,) = (cell["value"] for column, cell in theirs.items() if "seconds" in column)
     cells |= {"core-seconds": f"{seconds:.2g}", "peak memory": memory(theirs["peak MB"])}
-    yield Row("papers", LABELS[paper], cells)
+    yield Row("papers", LABELS[paper], cells | {"processor": processor()})
     yield f"The tables of paper-results.md are in {folder / 'report.md'}."
 
 
@@ -107,14 +107,7 @@ def beside_shipped(bench, label, folder, tasks, unit):
     yield f"The command's own held-out report is in {folder / 'README.md'}."
 
 
-def scale(bench):
-    need_packages("ray", extra="ray")
-    script = [sys.executable, ROOT / "benchmarks" / "scale.py", bench.data]
-    yield subprocess.check_output([*script, "corpus", "order", "ray"], text=True)
-
-
 BENCHMARKS = [
-    Benchmark("scale", 3, scale),
     Benchmark("chapters/own-text/french", 5, french),
     Benchmark("sentences/own-text/speeches", 6, speeches),
     Benchmark("training/chen2016", 90, partial(reproduction, "chen2016")),

@@ -56,6 +56,12 @@ def test_the_solver_takes_its_chances_from_the_belief(count):
     assert np.mean(solution.joins) == pytest.approx(1 / count, abs=0.02)
 
 
+def test_a_size_that_no_text_is_near_keeps_the_default():
+    evidence, truth = book("chapters", 6, 0)
+    fitted = fit_calibrations([Example(weighed_as(evidence), truth)], [6, 300])
+    assert fitted[300] == Calibration() != fitted[6]
+
+
 def test_printed_numbers_are_not_doubted_for_the_model_s_faults(toy_model):
     pages = [
         Piece(f"{x} went on", printed_number=PrintedNumber(n)) for n, x in enumerate("abcde", 1)

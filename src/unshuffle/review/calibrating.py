@@ -77,6 +77,8 @@ def fit_calibrations(examples: Sequence[Example], sizes: Sequence[int]) -> Calib
     doubts = [log_odds(found).max(initial=0) for found in repairs]  # so trust is never below 0
     shares = np.array([size_shares(len(weighed.pieces), sizes) for weighed in untouched])
     for size, share in zip(sizes, shares.T, strict=True):
+        if not share.any():  # no text is near this size
+            continue
         trust = np.quantile(doubts, 1 - _FALSE_ALARMS, weights=share, method="inverted_cdf")
         fitted[size] = replace(fitted[size], trust=round(float(trust), 3))
     return fitted
