@@ -11,6 +11,8 @@ import webbrowser
 from unshuffle.cli.demo import story
 from unshuffle.cli.inputs import add_model_argument
 from unshuffle.errors import UnshuffleWarning
+from unshuffle.formats.watching import warn
+from unshuffle.formats.watching import warn
 from unshuffle.models import loading
 from unshuffle.models.folder import read_manifest
 from unshuffle.present.web.app import create_app
@@ -35,17 +37,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.model:  # a damaged one should fail now, not at the first upload
-        for unit in read_manifest(args.model).scalings:
+        manifest = read_manifest(args.model)
+        for unit in manifest.scalings:
             loading.load_model(unit, args.model)
+        if manifest.falls_back:
+            units = " and ".join(f"{unit}s" for unit in manifest.scalings)
+            warn(f"The model in {args.model} orders {units}. Other units go to the shipped models.")
     with listen(args.host, args.port) as listener:
         names = [args.host]
         if not is_private(listener):
             names.append(socket.gethostname())
-            warnings.warn(
+            warn(
                 f"Listening on {args.host or 'every address'}, with no password and no encryption. "
-                "Anyone who can reach this port can use the page, and texts travel in the clear.",
-                UnshuffleWarning,
-                stacklevel=1,
+                "Anyone who can reach this port can use the page, and texts travel in the clear."
             )
         server = make_server(create_app(shuffled_story(), args.model, names))
         address = address_of(listener)

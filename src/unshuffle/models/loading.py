@@ -42,7 +42,7 @@ def load_model(unit: Unit, folder: Path | None = None, threads: int | None = Non
     mismatch = f"The model in {folder} orders {units}, not {unit}s"
     if not manifest.falls_back:
         raise UnshuffleError(f"{mismatch}. Name one of those as the unit, or another model.")
-    warnings.warn(f"{mismatch}, so the shipped model is used.", UnshuffleWarning, stacklevel=2)
+    warnings.warn(f"{mismatch}, so the shipped model is used.", UnshuffleWarning, stacklevel=1)
     return load_model(unit, None, threads)
 
 
