@@ -21,7 +21,7 @@ import unshuffle
 from unshuffle.cli import demo
 from unshuffle.cli.main import main
 from unshuffle.models.loading import SHIPPED
-from unshuffle.workers.cluster.connection import connected
+from unshuffle.workers.cluster.connection import _end_leftovers, connected
 from unshuffle.workers.mapping import PoolError, map_in_order
 from unshuffle.workers.opening import open_pool
 
@@ -95,6 +95,15 @@ def test_a_local_cluster_keeps_to_itself(ray):
     commands = " ".join(itertools.chain(*running))
     # The second is the process that would ask the clouds' metadata addresses.
     assert "gcs_server" in commands and "dashboard.py" not in commands
+
+
+def test_what_a_broken_start_leaves_is_ended_and_nothing_else(ray, tmp_path):
+    command = ["sh", "-c", "sleep 60 & echo started; wait", str(tmp_path)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as leftover:
+        leftover.stdout.readline()
+        _end_leftovers(str(tmp_path))
+        leftover.communicate(timeout=30)  # which waits for `sleep` to let go of the pipe too
+    assert leftover.returncode == -signal.SIGKILL and ray.nodes()[0]["Alive"]
 
 
 def test_two_workers_work_at_once(tmp_path):

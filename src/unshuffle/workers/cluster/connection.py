@@ -10,7 +10,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 from unittest.mock import patch
@@ -110,14 +110,30 @@ def _local_options() -> Iterator[dict[str, Any]]:
         patch("ray._private.node.Node.start_monitor"),
         patch("ray._private.node.Node.start_log_monitor"),
     ):
-        yield {
-            "num_cpus": usable_cores(),
-            "num_gpus": 0,
-            "resources": {"TPU": 0},  # of one that it found, Ray would ask a metadata address
-            "include_dashboard": False,
-            "_node_ip_address": "127.0.0.1",
-            "_temp_dir": files,
-        }
+        try:
+            yield {
+                "num_cpus": usable_cores(),
+                "num_gpus": 0,
+                "resources": {"TPU": 0},  # of one that it found, Ray would ask a metadata address
+                "include_dashboard": False,
+                "_node_ip_address": "127.0.0.1",
+                "_temp_dir": files,
+            }
+        finally:
+            _end_leftovers(files)
+
+
+def _end_leftovers(files: str) -> None:
+    """After a start that was cut short, Ray would leave its agents running."""
+    import psutil  # Ray brings its own
+
+    for child in psutil.Process().children():
+        with suppress(psutil.Error):
+            if any(files in argument for argument in child.cmdline()):
+                child.suspend()  # so that it starts no more
+                for process in [*child.children(recursive=True), child]:
+                    with suppress(psutil.Error):
+                        process.kill()
 
 
 def _check_reachable(address: str) -> None:

@@ -10,7 +10,7 @@ from typing import Any, Generic
 import ray
 from ray import exceptions
 
-from unshuffle.errors import UnshuffleWarning
+from unshuffle.formats.watching import warn
 from unshuffle.wording import one_line
 from unshuffle.workers.cluster.parcels import SharedFolder, pack
 from unshuffle.workers.cluster.worker import SAME_EVERYWHERE, Answer, answer, installed_version
@@ -26,7 +26,7 @@ _DEATHS = (exceptions.WorkerCrashedError, exceptions.NodeDiedError, exceptions.O
 
 class Cluster:
     def __init__(self) -> None:
-        self._answer = ray.remote(num_cpus=1, max_retries=TRIES - 1)(answer)
+        self._answer: Any = ray.remote(num_cpus=1, max_retries=TRIES - 1)(answer)
         self._parcels: list[ray.ObjectRef[Any]] = []
         self._cores, self._recount_at = 1, 0.0
         self._is_starting = True
@@ -59,11 +59,7 @@ class Cluster:
     def collect(self, task: "ray.ObjectRef[Answer[Result]]") -> Result:
         """Return, raise and warn as the work would have done in this process."""
         if self._is_starting and not ray.wait([task], timeout=_LONG_WAIT)[0]:
-            warnings.warn(
-                "The cluster has not answered yet, and may have no free CPU. `ray status` tells.",
-                UnshuffleWarning,
-                stacklevel=1,
-            )
+            warn("The cluster has not answered yet, and may have no free CPU. `ray status` tells.")
         self._is_starting = False
         try:
             answered = ray.get(task)
