@@ -97,7 +97,7 @@ def test_the_seed_fixes_the_shuffles_whatever_the_limit(tasks_of):
         ([], {}, "has no rows"),
         ([{"text": "a"}], {}, 'line 1: A row needs one of "chapters"'),
         ([{"sentences": ["a", "b"]}, {"sentences": ["a", 1]}], {}, "line 2: .* list of strings"),
-        ([{"sentences": ["a", "b"]}, {"abstract": "a"}], {}, 'line 2: "sentences"'),
+        ([{"sentences": ["a", "b"]}, {"abstract": "a"}], {}, "line 2: .* 'sentences'"),
         ([{"abstract": None}], {}, "must be a string"),
         ([{"abstract": "a"}], {"unit": "page"}, "Give --unit sentence"),
         ([{"chapters": ["a"]}], {"pieces": 3}, "--pieces is for"),

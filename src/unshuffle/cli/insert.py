@@ -3,7 +3,6 @@
 import argparse
 import json
 import sys
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -16,13 +15,14 @@ from unshuffle.cli.inputs import (
     is_unit_guessed,
     read_options,
 )
-from unshuffle.errors import UnshuffleError, UnshuffleWarning
+from unshuffle.errors import UnshuffleError
 from unshuffle.formats.conversions import CONVERTERS
 from unshuffle.formats.document import Document, ReadOptions, Source
 from unshuffle.formats.files import STANDARD_INPUT, load_file
 from unshuffle.formats.folder import read_folder
 from unshuffle.formats.kinds import inner_suffix
 from unshuffle.formats.reading import read
+from unshuffle.formats.watching import warn
 from unshuffle.formats.writing import check_destination, write
 from unshuffle.present.records import VERSION
 from unshuffle.review.inserting import Insertion, insert
@@ -125,11 +125,9 @@ def _extended(text: Document, alone: Document) -> Document:
 
 def _warn_of_losses(text: Document, output: Path) -> None:
     if text.set_aside or text.full_text:
-        warnings.warn(
+        warn(
             f"{output} holds only the {text.unit}s' text, without any notes, captions or front "
-            "and back matter. To keep everything, move the piece in by hand.",
-            UnshuffleWarning,
-            stacklevel=1,
+            "and back matter. To keep everything, move the piece in by hand."
         )
 
 

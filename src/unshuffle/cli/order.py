@@ -3,7 +3,6 @@
 import argparse
 import json
 import sys
-import warnings
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -24,10 +23,11 @@ from unshuffle.cli.inputs import (
 from unshuffle.cli.many.lines import RowFile, sort_inputs
 from unshuffle.cli.outputs import print_document
 from unshuffle.cli.ray_flag import add_ray_argument
-from unshuffle.errors import UnshuffleError, UnshuffleWarning
+from unshuffle.errors import UnshuffleError
 from unshuffle.formats.document import Document, Source
 from unshuffle.formats.files import STANDARD_INPUT
 from unshuffle.formats.reading import read
+from unshuffle.formats.watching import warn
 from unshuffle.formats.writing import (
     check_destination,
     check_replaceable,
@@ -201,19 +201,15 @@ def _is_puzzle(document: Document, names: list[str]) -> bool:
 
 def _warn_of_conversion(document: Document, output: Path) -> None:
     if document.suffix and (document.set_aside or document.full_text):
-        warnings.warn(
+        warn(
             f"{output} holds only the {document.unit}s' text, without any notes, captions or front "
-            f"and back matter. To keep everything, name an output that ends in {document.suffix}.",
-            UnshuffleWarning,
-            stacklevel=1,
+            f"and back matter. To keep everything, name an output that ends in {document.suffix}."
         )
 
 
 def _warn_of_one_piece(document: Document, source: Path | Source) -> None:
     name = source.name if isinstance(source, Source) else source
-    warnings.warn(
+    warn(
         f"{name} gave only one {document.unit}, so there is nothing to order. "
-        "--unit and --heading change how a file is cut.",
-        UnshuffleWarning,
-        stacklevel=1,
+        "--unit and --heading change how a file is cut."
     )

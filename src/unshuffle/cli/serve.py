@@ -12,7 +12,6 @@ from unshuffle.cli.demo import story
 from unshuffle.cli.inputs import add_model_argument
 from unshuffle.errors import UnshuffleWarning
 from unshuffle.formats.watching import warn
-from unshuffle.formats.watching import warn
 from unshuffle.models import loading
 from unshuffle.models.folder import read_manifest
 from unshuffle.present.web.app import create_app

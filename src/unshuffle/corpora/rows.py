@@ -58,8 +58,9 @@ def read_numbered_rows(path: Path, skip: Skip | None = None) -> Iterator[tuple[i
 def pieces_of(row: Row, field: str) -> list[str]:
     pieces = row.get(field)
     if not isinstance(pieces, list) or not all(isinstance(piece, str) for piece in pieces):
+        which = f"Row {row['id']}" if "id" in row else "A row"
         raise UnshuffleError(
-            f"Row {row.get('id', 'without an id')} has no list of strings called {field!r}. "
+            f"{which} has no list of strings called {field!r}. "
             "Mend or remove it; docs/data.md describes the rows."
         )
     return pieces

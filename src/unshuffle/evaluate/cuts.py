@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from unshuffle.corpora.rows import Row
+from unshuffle.corpora.rows import Row, pieces_of
 from unshuffle.errors import UnshuffleError
 from unshuffle.segment.pages import page_spans
 from unshuffle.segment.sentences import split_sentences
@@ -34,13 +34,12 @@ class Cut:
         return "-".join(str(part) for part in parts if part)
 
     def excerpts(self, row: Row) -> list[Excerpt]:
-        content = row.get(self.field)
-        if self.field == "abstract":
-            if not isinstance(content, str):
-                raise UnshuffleError('"abstract" must be a string, in every row.')
-            content = [content]
-        if not isinstance(content, list) or not all(isinstance(text, str) for text in content):
-            raise UnshuffleError(f'"{self.field}" must be a list of strings, in every row.')
+        if self.field != "abstract":
+            content = pieces_of(row, self.field)
+        elif isinstance(row.get("abstract"), str):
+            content = [row["abstract"]]
+        else:
+            raise UnshuffleError('"abstract" must be a string, in every row.')
         return _CUTTERS[self.field][self.unit](content, self.count or 0)
 
 

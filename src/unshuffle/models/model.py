@@ -1,7 +1,8 @@
 """What the rest of the package knows of a model."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 from unshuffle.evidence import Evidence
 from unshuffle.models.calibration import Calibration
@@ -21,15 +22,26 @@ class Model(Protocol):
         """Weigh two or more cleaned, non-empty texts."""
 
 
+@runtime_checkable
+class _Stored(Protocol):
+    folder: Path | None
+
+
+@runtime_checkable
+class _SelfCalibrated(Protocol):
+    """One that chooses among several folders."""
+
+    def calibration(self, unit: Unit, count: int) -> Calibration: ...
+
+
 def calibration_of(model: Model, unit: Unit, count: int) -> Calibration:
     """What the model itself says, or else its folder. A model need not be calibrated."""
-    if own := getattr(model, "calibration", None):
-        calibration: Calibration = own(unit, count)
-        return calibration
-    folder = getattr(model, "folder", None)
-    return read_calibration(folder, unit, count) if folder else Calibration()
+    if isinstance(model, _SelfCalibrated):
+        return model.calibration(unit, count)
+    if isinstance(model, _Stored) and model.folder:
+        return read_calibration(model.folder, unit, count)
+    return Calibration()
 
 
 def language_known_to(model: Model) -> Language:
-    folder = getattr(model, "folder", None)
-    return read_language(folder) if folder else {}
+    return read_language(model.folder) if isinstance(model, _Stored) and model.folder else {}
