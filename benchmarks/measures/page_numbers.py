@@ -58,4 +58,4 @@ def page_numbers(bench):
     yield Row("page-numbers", "200 of 30 pages", cells)
 
 
-BENCHMARKS = [Benchmark("page-numbers", 2, page_numbers)]
+BENCHMARKS = [Benchmark("page-numbers", 0.7, page_numbers)]

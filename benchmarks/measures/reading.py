@@ -55,4 +55,4 @@ def plain(bench):
         yield reading(bench, label, "a.txt", unit, novel, novel * bench.size(10, 1))
 
 
-BENCHMARKS = [Benchmark("reading/plain", 0.7, plain), Benchmark("reading/markup", 0.6, marked_up)]
+BENCHMARKS = [Benchmark("reading/plain", 0.3, plain), Benchmark("reading/markup", 0.3, marked_up)]

@@ -152,9 +152,9 @@ def overhead(bench):
 BENCHMARKS = [
     Benchmark(name, minutes, partial(estimated, *job))
     for name, minutes, *job in [
-        ("scale/gutenberg", 0.4, "corpus", "novels", 8, partial(building, "gutenberg", mirror)),
+        ("scale/gutenberg", 0.2, "corpus", "novels", 8, partial(building, "gutenberg", mirror)),
         ("scale/arxiv", 0.1, "corpus", "abstracts", 2000, partial(building, "arxiv", json_lines)),
-        ("chapters/scale", 0.3, "order", "novels", 8, ordering),
+        ("chapters/scale", 0.1, "order", "novels", 8, ordering),
         ("sentences/scale", 0.2, "order", "abstracts", 100, ordering),
     ]
-] + [Benchmark("scale/ray", 0.5, overhead)]
+] + [Benchmark("scale/ray", 0.3, overhead)]

@@ -27,9 +27,9 @@ CASES = {
     **{f"{n}-chapters": Case(f"{n} chapters", "chapters", n) for n in (5, 10, 15, 24, 50)},
     "constraints": Case("50 chapters, 30 constraints", "chapters", 50, facts=30),
     "path": Case("50 chapters, without `before`", "chapters", 50, 5, is_path=True),
-    "300-pages": Case("300 pages", "pages", 300, 1, 0.3),
-    "1000-chapters": Case("1,000 chapters", "chapters", 1000, 1, 1),
-    "2000-pages": Case("2,000 pages", "pages", 2000, 1, 4),
+    "300-pages": Case("300 pages", "pages", 300, 1, 0.1),
+    "1000-chapters": Case("1,000 chapters", "chapters", 1000, 1, 0.4),
+    "2000-pages": Case("2,000 pages", "pages", 2000, 1, 1.3),
 }
 
 
