@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from unshuffle.corpora.rows import Row
 from unshuffle.errors import UnshuffleError
@@ -157,7 +157,7 @@ class _Reader:
 
     def _row(self, name: str, row: Row, field: str) -> Text:
         author = str(row.get("author") or name)
-        pieces = [row.get(field)] if field == "abstract" else row.get(field)
+        pieces: Any = [row.get(field)] if field == "abstract" else row.get(field)
         if not isinstance(pieces, list) or not all(isinstance(piece, str) for piece in pieces):
             raise UnshuffleError("It is not JSON, or holds no list of strings.")
         if field not in _FIELDS or field == f"{self._unit}s":

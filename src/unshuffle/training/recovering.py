@@ -184,7 +184,7 @@ class _Exported:
             inputs, states = inputs.T, states.T
         names = ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
         for name, value in zip(names, (inputs, states, *biases.chunk(2)), strict=True):
-            gates = value.unflatten(0, (4, -1))[_TORCH_GATES].flatten(0, 1)
+            gates = torch.unflatten(value, 0, (4, -1))[_TORCH_GATES].flatten(0, 1)
             yield f"{_module_path(node)}.{name}_l{layer[0]}", gates
 
 

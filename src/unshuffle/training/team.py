@@ -86,5 +86,6 @@ def share_gradients(weights: Sequence[nn.Parameter], batches: int) -> None:
     used = [weight for weight, count in zip(weights, users.tolist(), strict=True) if count]
     own = [torch.zeros_like(weight) if weight.grad is None else weight.grad for weight in used]
     mean = total(torch.cat([gradient.flatten() for gradient in own])) / batches
-    for weight, gradient in zip(used, mean.split([w.numel() for w in used]), strict=True):
+    gradients = torch.split(mean, [weight.numel() for weight in used])
+    for weight, gradient in zip(used, gradients, strict=True):
         weight.grad = torch.empty_like(weight).copy_(gradient.view_as(weight))

@@ -43,7 +43,9 @@ def fit_positions(
     widths = [view.shape[1] for view in views[0]]
     start = torch.zeros(sum(widths), targets.shape[1]) if prior is None else torch.tensor(prior)
     fits = []
-    for view, (known, penalty) in enumerate(zip(start.split(widths), _PENALTIES, strict=True)):
+    for view, (known, penalty) in enumerate(
+        zip(torch.split(start, widths), _PENALTIES, strict=True)
+    ):
         rows = torch.tensor(np.concatenate([book[view] for book in views]))
         fits.append(known + _ridge(rows, targets - rows @ known, fold, penalty))
     return torch.cat(fits, dim=1).numpy()

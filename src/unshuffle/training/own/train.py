@@ -128,8 +128,8 @@ class _Training:
             # The parent's chapter network came along, as it helps to place long runs of pages.
             old = read_manifest(parent.book)
             scalings = {**book.scalings, "chapter": old.scalings["chapter"]}
-            kept = {key: value for key, value in old.calibrations.items() if key == "chapter"}
-            book = replace(book, scalings=scalings, calibrations={**kept, **book.calibrations})
+            fitted = {key: value for key, value in old.calibrations.items() if key in scalings}
+            book = replace(book, scalings=scalings, calibrations={**fitted, **book.calibrations})
         if not self.is_blend:
             return {"": book}
         passage = inherit("passage", parent.reader(unit))
