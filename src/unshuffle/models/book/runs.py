@@ -9,11 +9,9 @@ import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from unshuffle.chaining import chain_runs
 from unshuffle.evidence import Evidence, Weights
-
-Flags = NDArray[np.bool_]
 
 _ENDS_SENTENCE = re.compile(r"(?:[.!?…]|--)[\"'”’)\]]*$")
 _STARTS_SENTENCE = re.compile(r"[\"'“‘(\[]*[A-Z]")
@@ -34,7 +32,9 @@ def with_runs_weighed(
     """The page network's evidence, amended by what the chapter network makes of the runs."""
     ends = np.array([ends_sentence(text) for text in texts])
     starts = np.array([starts_sentence(text) for text in texts])
-    runs = _chapter_sized(_chain(join_chances(pages), np.outer(ends, starts)))
+    chances = join_chances(pages)
+    least = np.where(np.outer(ends, starts), _SURE_AT_A_PAUSE, _SURE_ENOUGH)
+    runs = _chapter_sized(chain_runs(chances, chances > least))
     if len(runs) < 2:
         return pages
     chapters = weigh_chapters([" ".join(texts[page] for page in run) for run in runs])
@@ -87,20 +87,6 @@ def join_chances(evidence: Evidence) -> Weights:
         columns = 1 / (rows @ chances)
     balanced: Weights = (rows[:, None] * chances * columns)[:-1, :-1]
     return balanced
-
-
-def _chain(chances: Weights, pauses: Flags) -> list[list[int]]:
-    """Make the joins that are sure enough, likeliest first, unless one would close a ring."""
-    tails, heads = np.nonzero(chances > np.where(pauses, _SURE_AT_A_PAUSE, _SURE_ENOUGH))
-    ranks = np.argsort(-chances[tails, heads], kind="stable")
-    starting = {page: [page] for page in range(len(chances))}
-    ending = dict(starting)
-    for tail, head in zip(tails[ranks].tolist(), heads[ranks].tolist(), strict=True):
-        if tail in ending and head in starting and ending[tail] is not starting[head]:
-            run = ending.pop(tail)
-            run += starting.pop(head)
-            ending[run[-1]] = run
-    return list(starting.values())
 
 
 def _chapter_sized(runs: list[list[int]]) -> list[list[int]]:
