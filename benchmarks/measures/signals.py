@@ -1,4 +1,4 @@
-"""What each of the four signals adds to the chapter model: train without it, and measure."""
+"""What each signal adds to the chapter model: train without it, and measure."""
 
 from dataclasses import replace
 from itertools import islice
@@ -7,7 +7,6 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import torch
-from safetensors.numpy import load_file
 
 import unshuffle
 from harness.bench import Row
@@ -15,13 +14,13 @@ from harness.figures import column_means, estimate
 from measures.accuracy import METRICS
 from unshuffle.evaluate.metrics import score
 from unshuffle.evaluate.tasks import make_tasks
-from unshuffle.models.book.mentions import FACTS, ITEM_FACTS
+from unshuffle.models.book.mentions import FACTS, READER_FACTS
 from unshuffle.models.book.model import BookModel
 from unshuffle.models.book.overlap import EDGE_TABLES, TOPIC_TABLES
-from unshuffle.models.book.tables import BREAK_TABLES, POSITION_FACTS
+from unshuffle.models.book.tables import BREAK_TABLES, PAIR_TABLES, POSITION_FACTS
 from unshuffle.training.book.examples import Examples
 from unshuffle.training.book.shelf import Shelves, choose_lexicon
-from unshuffle.training.book.train import RECIPES, SCALINGS, train_readers
+from unshuffle.training.book.train import RECIPES, SCALINGS, chapter_tables, train_readers
 from unshuffle.training.book.weighing import train_network
 from unshuffle.training.run import Run
 
@@ -31,8 +30,9 @@ SIGNALS = {
     "nothing": [],
     "entrances and exits": [("appearance_facts", np.s_[:, FACTS:])],
     "openings and closes": [("piece_facts", np.s_[:, :POSITION_FACTS])],
-    "boundaries": [("pairs", EDGES), ("appearance_facts", np.s_[:, ITEM_FACTS : FACTS - 1])],
+    "boundaries": [("pairs", EDGES), ("appearance_facts", np.s_[:, READER_FACTS : FACTS - 1])],
     "topic": [("pairs", np.s_[:TOPIC_TABLES])],
+    "scenes": [("pairs", np.s_[PAIR_TABLES:])],
 }
 SHOWN = ("spearman", "tau", "neighbours_joined", "first", "last")
 
@@ -52,7 +52,7 @@ class Ablated:
     def evidence(self, texts, unit):
         tables = without(self.signal, self.tables_of(texts))
         with torch.no_grad():
-            logits = self.network(*map(torch.tensor, tables))
+            logits = self.network(*map(torch.tensor, tables))[-1]
         return SCALINGS[unit].evidence([term.numpy() for term in logits])
 
 
@@ -62,8 +62,7 @@ def without_each_signal(bench, folder, steps):
     novels = Shelves(run).novels()
     lexicon = choose_lexicon(novels)
     examples = Examples(lexicon, train_readers(run, novels, lexicon), run.seed)
-    fits = load_file(run.checkpoint("positions"))["weights"]
-    training = list(islice(examples.chapters(novels, fits), len(novels)))
+    training = list(islice(chapter_tables(run, novels, examples), len(novels)))
     tasks = make_tasks(bench.file("novels/validation.jsonl.xz"), limit=bench.size(None, 2)).tasks
     model, filled = BookModel(folder, threads=1), {}
 

@@ -56,7 +56,21 @@ def test_a_wife_is_not_her_husband():
     assert found.pieces[~is_pair].tolist() == [0, 1, 2]
     assert found.pieces[is_pair].tolist() == [1, 2]
     assert found.facts[:, 0].all()
-    assert (found.last_tokens - found.first_tokens)[is_pair].tolist() == [0, 5]
+    assert (found.tokens[:, -1] - found.tokens[:, 0])[is_pair].tolist() == [0, 5]
+
+
+@pytest.mark.parametrize(
+    ("texts", "spoken"),
+    [
+        (["Ann said \"go 'home' now\" twice"], ["go", "home", "now"]),
+        (["Ann said 'go \"home\"' and 'stay' twice"], ["go", "home", "stay"]),
+        (['Ann said "go', "Bob stayed"], ["go"]),
+        (["Nobody spoke", ""], []),
+    ],
+)
+def test_speech_is_what_stands_in_the_commoner_quotes_within_one_piece(texts, spoken):
+    census = census_of(texts)
+    assert [word for word in spelt(census.words, census.is_spoken) if word.isalpha()] == spoken
 
 
 def test_the_words_around_a_mention_stop_at_the_edge_of_its_piece():

@@ -46,7 +46,8 @@ def test_a_manifest_that_cannot_serve_is_explained(folder, changes, message):
 
 
 @pytest.mark.parametrize(
-    "name", ["lexicon.json", "positions.safetensors", "breaks.onnx", "chapters.onnx"]
+    "name",
+    ["lexicon.json", "positions.safetensors", "scenes.safetensors", "breaks.onnx", "chapters.onnx"],
 )
 def test_a_truncated_file_is_named(folder, name):
     (folder / name).write_bytes((folder / name).read_bytes()[:99])

@@ -64,7 +64,7 @@ def has_bfloat16(device: torch.device) -> bool:
 def fit(
     network: nn.Module,
     loss_at: Callable[[int, np.random.Generator], Tensor],
-    rates: Sequence[tuple[Sequence[nn.Parameter], float]],
+    rates: Sequence[tuple[Sequence[Tensor], float]],
     schedule: Schedule,
     checkpoint: Path,
     seed: int,

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-_NEVER = -1e4
+NEVER = -1e4
 
 
 class Logits(NamedTuple):
@@ -34,8 +34,8 @@ class PairBlock(nn.Module):
         routes = self.to_routes(seen).permute(0, 3, 1, 2).contiguous()
         left, right, by_row, by_column, from_row, from_column = routes.chunk(6, dim=1)
         # Means and softmaxes, never sums, so that the same weights serve any number of pieces.
-        by_row = (3 * by_row + _NEVER * diagonal).softmax(dim=3)
-        by_column = (3 * by_column + _NEVER * diagonal).softmax(dim=2)
+        by_row = (3 * by_row + NEVER * diagonal).softmax(dim=3)
+        by_column = (3 * by_column + NEVER * diagonal).softmax(dim=2)
         chained = left.tanh() @ right.tanh() * (2 / diagonal.sum())
         heard = [chained, by_row @ from_row, from_column @ by_column, by_row, by_column]
 
@@ -63,11 +63,18 @@ class PairNetwork(nn.Module):
 
     def forward(self, table: Tensor) -> Logits:
         """`table` is [batch, piece, piece, width]."""
+        return self.judge(self.refine(table))
+
+    def refine(self, table: Tensor) -> Tensor:
         numbers = torch.arange(table.shape[1], device=table.device)
         diagonal = (numbers[:, None] == numbers).to(table.dtype)
         table = table + diagonal[..., None] * self.itself
         for block in self.blocks:
             table = block(table, diagonal)
+        return table
+
+    def judge(self, table: Tensor) -> Logits:
+        numbers = torch.arange(table.shape[1], device=table.device)
         table = self.norm(table)
         before, following = (2 * self.pair_heads(table)).unbind(dim=-1)
         pieces = [table[:, numbers, numbers], table.mean(dim=2), table.mean(dim=1)]
@@ -88,6 +95,6 @@ def ordering_loss(logits: Logits, before_weight: float) -> Tensor:
     joins[:, count, :count] = logits.first
     joins[:, :count, count] = logits.last
     nodes = torch.arange(count + 1, device=device)
-    joins[:, nodes, nodes] = _NEVER
+    joins[:, nodes, nodes] = NEVER
     chances = joins.log_softmax(dim=2) + joins.log_softmax(dim=1)
     return before_weight * before - chances[:, nodes, nodes.roll(-1)].mean() / 2

@@ -16,7 +16,8 @@ from torch import Tensor, nn
 from unshuffle.models.folder import damaged
 from unshuffle.training.book.breaks import BreakReader
 from unshuffle.training.book.mentions import MentionReader
-from unshuffle.training.book.network import BookNetwork, Panel
+from unshuffle.training.book.network import BookNetwork, Panel, Size
+from unshuffle.training.book.votes import VOTES
 from unshuffle.training.passage.network import PassageNetwork
 
 Network = TypeVar("Network", bound=nn.Module)
@@ -42,13 +43,14 @@ def recover_mentions(path: Path) -> MentionReader:
 
 def recover_panel(path: Path) -> Panel:
     graph = _Exported(path)
-    members = [
-        BookNetwork(
-            width=len(graph.weight(f"members.{member}.pairs.itself")),
-            blocks=graph.length_of(f"members.{member}.pairs.blocks"),
-        )
-        for member in range(graph.length_of("members"))
-    ]
+    size = Size(
+        width=len(graph.weight("members.0.pairs.itself")),
+        blocks=graph.length_of("members.0.pairs.blocks"),
+        draft_blocks=graph.length_of("members.0.draft.blocks"),
+    )
+    tables = graph.weight("members.0.from_plain.weight").shape[1] - VOTES
+    facts = graph.weight("members.0.votes.weigh.0.weight").shape[1]
+    members = [BookNetwork(size, tables, facts) for _ in range(graph.length_of("members"))]
     return graph.fill(Panel(members))
 
 

@@ -15,13 +15,14 @@ FUNCTION_WORDS = 250
 
 @dataclass(frozen=True)
 class Census:
-    """Every array but `owners` has one entry for each of `words.spellings`."""
+    """Every array but `owners` and `is_spoken` has one entry for each of `words.spellings`."""
 
     words: Words
     owners: Ints  # each token's piece
     numbers: Ints  # in the lexicon
     is_name: NDArray[np.bool_]
     holders: Ints  # how many pieces use the word
+    is_spoken: NDArray[np.bool_]  # whether each token is inside quotation marks
 
     def __len__(self) -> int:
         return len(self.words)
@@ -52,7 +53,19 @@ def take_census(words: Words, lexicon: Lexicon) -> Census:
     held = np.zeros((len(words), size), dtype=bool)
     held[owners, words.keys] = True
     is_name = (capitalised > 0.85 * uses) & (numbers > FUNCTION_WORDS)
-    return Census(words, owners, numbers, is_name, held.sum(axis=0, dtype=np.int32))
+    holders = held.sum(axis=0, dtype=np.int32)
+    return Census(words, owners, numbers, is_name, holders, _spoken(words))
+
+
+def _spoken(words: Words) -> NDArray[np.bool_]:
+    """Goes by the book's commoner kind of mark, as the other is for quotations within speech."""
+    double, single = (words.keys == words.key_of(mark) for mark in "“‘")
+    opens, closer = (double, '"') if double.sum() >= single.sum() else (single, "'")
+    turns = opens | (words.keys == words.key_of(closer))
+    # Speech left open must not run into the piece that happens to be next in the input.
+    turns[words.bounds[:-1][np.diff(words.bounds) > 0]] = True
+    places = np.flatnonzero(turns)
+    return np.repeat(opens[places], np.diff(places, append=len(turns)))
 
 
 def _ranges(starts: Ints, lengths: Ints) -> NDArray[np.intp]:

@@ -1,4 +1,4 @@
-"""Where people and things appear, and the words around their first and last mention there."""
+"""Where people and things appear, and the words around some of their mentions there."""
 
 from typing import NamedTuple
 
@@ -17,8 +17,9 @@ CONTEXT_WORDS = 3000
 _SPREAD_EDGES = (2, 3, 5, 10)
 # Names and rarer words are known only by their case, and by how many pieces have them.
 CONTEXT_NUMBERS = CONTEXT_WORDS + 2 * CASES * (len(_SPREAD_EDGES) + 1)
-ITEM_FACTS = 8  # the facts that do not depend on the size of the piece
-FACTS = ITEM_FACTS + 5
+READER_FACTS = 10  # the facts that do not depend on the size of the piece
+FACTS = READER_FACTS + 3
+READ_MENTIONS = 4  # of each appearance: the first, second, middle and last
 _COMMON_WORDS = 1500  # a word this common tells nothing once many pieces have it
 _MOST_HOLDERS = 12
 
@@ -31,9 +32,9 @@ class Appearances(NamedTuple):
 
     items: Indices  # numbered from 0, with no gaps
     pieces: Indices
-    first_tokens: Indices
-    last_tokens: Indices
+    tokens: Indices  # [appearance, one of READ_MENTIONS]
     facts: Floats  # [appearance, fact]; the first says whether the item is a name
+    spoken: Floats  # the share of its mentions that are in speech
 
 
 class Contexts(NamedTuple):
@@ -41,8 +42,8 @@ class Contexts(NamedTuple):
 
     stretches: Indices  # [stretch, token]: all the pieces, with padding between them
     centres: Indices  # where the mentions stand among those tokens
-    first: Indices  # each appearance's first mention, as an index into `centres`
-    last: Indices
+    details: Floats  # [mention, detail]: whether it is in speech, and whether it has a capital
+    mentions: Indices  # [appearance, one of READ_MENTIONS], as indices into `centres`
     items: Indices
     facts: Floats
 
@@ -64,7 +65,11 @@ def find_appearances(census: Census) -> Appearances:
 
     opens, counts, keys, is_pair = opens[kept], counts[kept], keys[kept], is_pair[kept]
     _, items, holders = np.unique(items[kept], return_inverse=True, return_counts=True)
-    pieces, first, last = owners[opens].astype(np.int64), tokens[opens], tokens[opens + counts - 1]
+    steps = np.stack([0 * counts, counts > 1, counts // 2, counts - 1], axis=1)
+    pieces, read = owners[opens].astype(np.int64), tokens[opens[:, None] + steps]
+    first, last = read[:, 0], read[:, -1]
+    spoken_before = np.concatenate([[0], census.is_spoken[tokens].cumsum()])
+    spoken = ((spoken_before[opens + counts] - spoken_before[opens]) / counts).astype(np.float32)
     start, end = census.words.bounds[pieces], census.words.bounds[pieces + 1]
     totals = np.bincount(items, counts)[items]
     facts = [
@@ -82,7 +87,7 @@ def find_appearances(census: Census) -> Appearances:
         np.log1p((end - last) / 8) / 2 - 2,
         np.log(end - start) / 2 - 3.5,
     ]
-    return Appearances(items, pieces, first, last, np.stack(facts, axis=1, dtype=np.float32))
+    return Appearances(items, pieces, read, np.stack(facts, axis=1, dtype=np.float32), spoken)
 
 
 def gather_contexts(census: Census, found: Appearances) -> Contexts:
@@ -100,10 +105,17 @@ def gather_contexts(census: Census, found: Appearances) -> Contexts:
     places = np.arange(len(numbers)) + np.repeat(starts[:-1] - words.bounds[:-1], lengths)
     padded = np.full(starts[-1], PADDING)
     padded[places] = numbers
-    mentions, index = np.unique([found.first_tokens, found.last_tokens], return_inverse=True)
-    first, last = index.reshape(2, -1)
-    facts = np.ascontiguousarray(found.facts[:, :ITEM_FACTS])
-    return Contexts(padded.reshape(-1, STRETCH), places[mentions], first, last, found.items, facts)
+    is_read = np.zeros(len(numbers), dtype=bool)
+    is_read[found.tokens] = True
+    details = [census.is_spoken[is_read], words.cases[is_read] != LOWER]
+    return Contexts(
+        stretches=padded.reshape(-1, STRETCH),
+        centres=places[is_read],
+        details=np.stack(details, axis=1, dtype=np.float32),
+        mentions=(is_read.cumsum() - 1)[found.tokens],
+        items=found.items,
+        facts=np.column_stack([found.facts[:, :READER_FACTS], found.spoken]),
+    )
 
 
 def _mentions(census: Census) -> tuple[Indices, Indices]:
@@ -117,8 +129,8 @@ def _mentions(census: Census) -> tuple[Indices, Indices]:
     # The word before, stepping over the stop in "Mrs. Gray", who is not "Mr. Gray".
     before = np.maximum(tokens - 1, 0)
     named = census.is_name[keys[tokens]]
-    is_stop = np.array([spelling == "." for spelling in words.spellings])
-    before -= named & (before > 0) & is_stop[keys[before]] & is_title[before - 1]
+    is_stop = keys[before] == words.key_of(".")
+    before -= named & (before > 0) & is_stop & is_title[before - 1]
     paired = is_content[before] | (named & is_title[before])
     paired &= before >= words.bounds[census.owners[tokens]]
     paired &= before < tokens

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from pathlib import Path
 
+import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
 from unshuffle.evidence import Evidence
-from unshuffle.models.book.census import take_census
-from unshuffle.models.book.positions import predict_positions
+from unshuffle.models.book.census import Floats, take_census
 from unshuffle.models.book.runs import with_runs_weighed
-from unshuffle.models.book.tables import Readers, Tables, build_tables
+from unshuffle.models.book.scenes import Scenes
+from unshuffle.models.book.tables import ChapterReaders, Readers, Tables, build_tables
 from unshuffle.models.book.words import Lexicon, read_words
 from unshuffle.models.folder import damaged, read_manifest, signed_name
 from unshuffle.models.graph import Graph
@@ -20,6 +21,7 @@ from unshuffle.units import Unit
 
 LEXICON = "lexicon.json"
 POSITIONS = "positions.safetensors"
+SCENES = "scenes.safetensors"
 BREAKS = "breaks.onnx"
 MENTIONS = "mentions.onnx"
 NETWORKS: dict[Unit, str] = {
@@ -42,6 +44,22 @@ def read_lexicon(folder: Path) -> Lexicon:
         raise damaged(folder / LEXICON, error) from error
 
 
+def read_positions(folder: Path) -> Floats:
+    return _read_arrays(folder / POSITIONS, "weights")[0]
+
+
+def read_scenes(path: Path) -> Scenes:
+    return Scenes(*_read_arrays(path, "persistence", "vectors"))
+
+
+def _read_arrays(path: Path, *names: str) -> list[Floats]:
+    try:
+        stored = load_file(path)
+        return [stored[name].astype(np.float32) for name in names]
+    except (OSError, KeyError, SafetensorError) as error:
+        raise damaged(path, error) from error
+
+
 class BookModel:
     def __init__(self, folder: Path, threads: int | None) -> None:
         self.folder = folder
@@ -50,11 +68,10 @@ class BookModel:
         self.readers = open_readers(folder / BREAKS, folder / MENTIONS, threads)
         self._networks: dict[Unit, Graph] = {}
         self.lexicon = read_lexicon(folder)
-        try:
-            weights = load_file(folder / POSITIONS)["weights"]
-        except (OSError, KeyError, SafetensorError) as error:
-            raise damaged(folder / POSITIONS, error) from error
-        self._positions = partial(predict_positions, weights)
+        self._chapter_readers = None
+        if "chapter" in self._scalings:
+            scenes = read_scenes(folder / SCENES)
+            self._chapter_readers = ChapterReaders(read_positions(folder), scenes)
 
     @cached_property
     def name(self) -> str:
@@ -68,7 +85,8 @@ class BookModel:
 
     def tables(self, texts: Sequence[str], unit: Unit) -> Tables:
         census = take_census(read_words(texts), self.lexicon)
-        return build_tables(census, self.readers, self._positions if unit == "chapter" else None)
+        chapters = self._chapter_readers if unit == "chapter" else None
+        return build_tables(census, self.readers, chapters)
 
     def weigh(self, tables: Tables, unit: Unit) -> Evidence:
         if unit not in self._networks:

@@ -1,7 +1,7 @@
 """A second reading of a stack, in which its runs of pages are weighed as chapters.
 
 The page network finds what follows each page, but knows little of the order of the runs that
-result, and nothing of what follows a chapter's end.
+result, or of what follows a chapter's end.
 """
 
 import math
@@ -17,12 +17,11 @@ _ENDS_SENTENCE = re.compile(r"(?:[.!?…]|--)[\"'”’)\]]*$")
 _STARTS_SENTENCE = re.compile(r"[\"'“‘(\[]*[A-Z]")
 _BALANCING_ROUNDS = 30
 
-# The least chance of a join in a run. Between two sentences the page network errs more often.
-_SURE_ENOUGH, _SURE_AT_A_PAUSE = 0.3, 0.8
+_SURE_ENOUGH = 0.3  # the least chance of a join in a run
 _LONGEST_RUN = 16  # pages, so that one wrong join misplaces few of them
 _MOST_RUNS = 120  # the chapter network's cost grows with the cube
 _BEFORE_WEIGHT = 2.0  # of the chapter network's; a page's joins are weighed far above a chapter's
-_PAGE_WEIGHT_AT_A_PAUSE = 0.25
+_PAGE_WEIGHT_AT_A_PAUSE = 0.6
 _SHORT_STACK, _LONG_STACK = 30, 90  # pages
 
 
@@ -33,8 +32,7 @@ def with_runs_weighed(
     ends = np.array([ends_sentence(text) for text in texts])
     starts = np.array([starts_sentence(text) for text in texts])
     chances = join_chances(pages)
-    least = np.where(np.outer(ends, starts), _SURE_AT_A_PAUSE, _SURE_ENOUGH)
-    runs = _chapter_sized(chain_runs(chances, chances > least))
+    runs = _chapter_sized(chain_runs(chances, chances > _SURE_ENOUGH))
     if len(runs) < 2:
         return pages
     chapters = weigh_chapters([" ".join(texts[page] for page in run) for run in runs])

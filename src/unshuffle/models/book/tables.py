@@ -9,7 +9,8 @@ import numpy as np
 from unshuffle.models.book.census import Census, Floats
 from unshuffle.models.book.mentions import FACTS, Indices, find_appearances, gather_contexts
 from unshuffle.models.book.overlap import EDGE_TABLES, TOPIC_TABLES, overlap_tables
-from unshuffle.models.book.positions import TARGETS, VIEWS
+from unshuffle.models.book.positions import TARGETS, VIEWS, predict_positions
+from unshuffle.models.book.scenes import Scenes
 from unshuffle.models.book.words import PADDING, edges
 from unshuffle.models.years import YEAR, YEAR_TABLES, year_tables
 
@@ -21,10 +22,13 @@ PAIR_TABLES = TOPIC_TABLES + EDGE_TABLES + BREAK_TABLES + YEAR_TABLES
 POSITION_FACTS = len(VIEWS) * len(TARGETS)
 PIECE_FACTS = POSITION_FACTS + 8
 APPEARANCE_FACTS = FACTS + 5
+_CHAPTER_FACTS = 3
 _PIECES_READ_TOGETHER = 128
 
 
 class Tables(NamedTuple):
+    """Chapters have the scene tables too, and more facts about each appearance."""
+
     pairs: Floats  # [table, piece, piece]: topic, edge wording, the break reader's scores, years
     piece_facts: Floats  # [piece, fact]: the position regressions, then counts
     appearance_facts: Floats  # [appearance, fact]: counts, then the mention reader's verdicts
@@ -55,32 +59,40 @@ class Readers:
         return starts, ends
 
 
-def build_tables(
-    census: Census, readers: Readers, positions: Callable[[Census, Floats, Floats], Floats] | None
-) -> Tables:
-    """`positions` is None for pieces so short that their place in a whole book says nothing."""
+class ChapterReaders(NamedTuple):
+    """Of no use for shorter pieces, which hold no scenes and may be from anywhere in a book."""
+
+    positions: Floats  # the regressions' weights
+    scenes: Scenes
+
+
+def build_tables(census: Census, readers: Readers, chapters: ChapterReaders | None) -> Tables:
     starts, ends = readers.read_edges(census)
-    pairs = np.concatenate(
-        [overlap_tables(census), _break_tables(starts, ends), _year_tables(census)]
-    )
-
-    placed = (
-        positions(census, starts, ends) if positions else np.zeros((len(census), POSITION_FACTS))
-    )
+    pairs = [overlap_tables(census), _break_tables(starts, ends), _year_tables(census)]
+    placed = np.zeros((len(census), POSITION_FACTS), dtype=np.float32)
+    if chapters:
+        pairs.append(chapters.scenes.tables(census))
+        placed = predict_positions(chapters.positions, census, starts, ends)
     piece_facts = np.hstack([placed, _piece_counts(census)], dtype=np.float32)
+    facts, items, pieces = _appearances(census, readers)
+    if not chapters:
+        facts = np.ascontiguousarray(facts[:, :APPEARANCE_FACTS])
+    return Tables(np.concatenate(pairs), piece_facts, facts, items, pieces)
 
+
+def _appearances(census: Census, readers: Readers) -> tuple[Floats, Indices, Indices]:
     found = find_appearances(census)
     if len(found.items) == 0:
         # One row of nothing, as the networks cannot take an empty array.
         none = np.zeros(1, dtype=np.int64)
-        return Tables(pairs, piece_facts, np.zeros((1, APPEARANCE_FACTS), np.float32), none, none)
+        return np.zeros((1, APPEARANCE_FACTS + _CHAPTER_FACTS), np.float32), none, none
     (verdicts,) = readers.mentions(*gather_contexts(census, found))
     holders = np.bincount(found.items)[found.items, None]
     doors = verdicts[:, :2]
     by_chance = 1 / holders
     read = [3 * (np.exp(doors) - by_chance), (doors - np.log(by_chance)).clip(-4), verdicts[:, 2:]]
-    facts = np.hstack([found.facts, *read], dtype=np.float32)
-    return Tables(pairs, piece_facts, facts, found.items, found.pieces)
+    facts = np.column_stack([found.facts, *read, found.spoken]).astype(np.float32)
+    return facts, found.items, found.pieces
 
 
 def _break_tables(starts: Floats, ends: Floats) -> Floats:

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -44,6 +45,11 @@ class Words:
 
     def owners(self) -> Ints:
         return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.bounds))
+
+    def key_of(self, spelling: str) -> int:
+        """-1 if no piece has it."""
+        key = bisect_left(self.spellings, spelling)
+        return key if key < len(self.spellings) and self.spellings[key] == spelling else -1
 
     def take(self, pieces: Iterable[int]) -> "Words":
         spans = [np.arange(self.bounds[piece], self.bounds[piece + 1]) for piece in pieces]

@@ -79,7 +79,7 @@ class Entrances:
         """None unless a reader would see it too: a name, or "a lamp" that becomes "the lamp"."""
         vocabulary, found = self._vocabulary, self._found
         words = vocabulary.words
-        last, later_last = int(found.first_tokens[here]), int(found.first_tokens[there])
+        last, later_last = int(found.tokens[here, 0]), int(found.tokens[there, 0])
         if vocabulary.spelling(vocabulary.word_after(last)) == "-":  # the "Anglo" of "Anglo-Saxon"
             return None
         first, later_first = last, later_last

@@ -86,7 +86,7 @@ def train_breaks(
         vectors = reader.embed(run_numbers, cases)
         ends = reader.forwards(vectors[:-1])
         starts = reader.backwards(vectors[1:].flip(0)).flip(0)
-        loss = _matching_loss(ends @ starts.transpose(1, 2))
+        loss = matching_loss(ends @ starts.transpose(1, 2))
 
         # Among all gaps a sentence break is easy to match, so these also compete on their own.
         marked = torch.isin(run_numbers, sentence_marks)
@@ -95,7 +95,7 @@ def train_breaks(
             return loss
         overlapping = (run[:, None] == run) & (gap[:, None] != gap)
         scores = ends[gap, run].float() @ starts[gap, run].float().T + _NEVER * overlapping
-        return loss + _SENTENCE_BREAK_WEIGHT * _matching_loss(scores)
+        return loss + _SENTENCE_BREAK_WEIGHT * matching_loss(scores)
 
     others = [weight for name, weight in reader.named_parameters() if name != "words.weight"]
     rates = [(list(reader.words.parameters()), 1.2e-2), (others, 2.5e-3)]
@@ -111,7 +111,7 @@ def _choose_runs(length: int, random: np.random.Generator) -> np.ndarray:
     return np.arange(_RUN_LENGTH)[:, None] + starts
 
 
-def _matching_loss(scores: Tensor) -> Tensor:
+def matching_loss(scores: Tensor) -> Tensor:
     scores = scores.float()
     chances = functional.log_softmax(scores, dim=-1) + functional.log_softmax(scores, dim=-2)
     return -chances.diagonal(dim1=-2, dim2=-1).mean() / 2

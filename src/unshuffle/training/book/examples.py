@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import count
+from pathlib import Path
 
 import numpy as np
 
 from unshuffle.models.book.census import Floats, take_census
-from unshuffle.models.book.positions import position_views, predict_positions
-from unshuffle.models.book.tables import Readers, Tables, build_tables
+from unshuffle.models.book.model import read_scenes
+from unshuffle.models.book.positions import position_views
+from unshuffle.models.book.tables import ChapterReaders, Readers, Tables, build_tables
 from unshuffle.models.book.words import Lexicon, Words
 from unshuffle.training.book.positions import fit_positions
 from unshuffle.training.book.shelf import Book
@@ -32,16 +33,20 @@ class Examples:
 
         return fit_positions(((novel.fold, views(novel.words)) for novel in novels), prior)
 
-    def chapters(self, novels: Sequence[Book], position_weights: Floats) -> Iterator[Tables]:
-        """Every novel whole, and then runs of chapters from each in turn."""
+    def chapters(
+        self, novels: Sequence[Book], fits: Floats, scenes: Sequence[Path]
+    ) -> Iterator[Tables]:
+        """Every novel whole, and then runs of chapters from each in turn.
+
+        `fits` and `scenes` hold the position weights and the scene reader for each fold.
+        """
         random = np.random.default_rng(self.seed)
+        own = [ChapterReaders(fits[fold], read_scenes(path)) for fold, path in enumerate(scenes)]
         for turn in count():
             for novel in novels:
                 words = some_chapters(novel.words, random) if turn else novel.words
-                positions = partial(predict_positions, position_weights[novel.fold])
-                yield build_tables(
-                    take_census(words, self.lexicon), self.readers[novel.fold], positions
-                )
+                census = take_census(words, self.lexicon)
+                yield build_tables(census, self.readers[novel.fold], own[novel.fold])
 
     def pages(self, novels: Sequence[Book], articles: Sequence[Book]) -> Iterator[Tables]:
         random = np.random.default_rng(self.seed)

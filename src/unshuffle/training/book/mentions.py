@@ -11,8 +11,9 @@ from torch.nn import functional
 from unshuffle.models.book.census import Census
 from unshuffle.models.book.mentions import (
     CONTEXT_NUMBERS,
-    ITEM_FACTS,
     REACH,
+    READ_MENTIONS,
+    READER_FACTS,
     STRETCH,
     STRETCH_REACH,
     Appearances,
@@ -20,12 +21,14 @@ from unshuffle.models.book.mentions import (
 )
 from unshuffle.training.loop import Schedule, Start, best_device, fit
 
-VERDICTS = 3  # enters here, leaves here, how late
+VERDICTS = 5  # enters here, leaves here, how late, is in the next piece, was in the one before
 _WORD_WIDTH = 16
 _MENTION_WIDTH = 96
+_READING_WIDTH = 24
 _APPEARANCE_WIDTH = 48
 _PLAIN_WORD_SHARE = 0.3  # most plain words teach nothing, so a sample of them will do
 _NAME_WEIGHT = 2.0
+_NEIGHBOUR_WEIGHT = 0.4
 
 
 def look_up(table: Tensor, rows: Tensor) -> Tensor:
@@ -52,8 +55,10 @@ class MentionReader(nn.Module):
         nn.init.normal_(self.scene_words.weight, std=0.02)
         self.window = nn.Linear((2 * REACH + 1) * _WORD_WIDTH, _MENTION_WIDTH)
         self.scene = nn.Linear((2 * STRETCH_REACH + 1) * _WORD_WIDTH, _MENTION_WIDTH, bias=False)
-        self.mention = nn.Linear(_MENTION_WIDTH, 2 * _APPEARANCE_WIDTH)
-        self.facts = nn.Linear(ITEM_FACTS, _APPEARANCE_WIDTH)
+        self.details = nn.Linear(2, _MENTION_WIDTH, bias=False)
+        self.mention = nn.Linear(_MENTION_WIDTH, _READING_WIDTH)
+        self.appearance = nn.Linear(READ_MENTIONS * _READING_WIDTH, _APPEARANCE_WIDTH, bias=False)
+        self.facts = nn.Linear(READER_FACTS + 1, _APPEARANCE_WIDTH)
         self.compare = nn.Linear(2 * _APPEARANCE_WIDTH, _APPEARANCE_WIDTH)
         self.out = nn.Linear(_APPEARANCE_WIDTH, VERDICTS)
 
@@ -61,29 +66,27 @@ class MentionReader(nn.Module):
         self,
         stretches: Tensor,
         centres: Tensor,
-        first: Tensor,
-        last: Tensor,
+        details: Tensor,
+        mentions: Tensor,
         items: Tensor,
         facts: Tensor,
     ) -> Tensor:
-        """[appearance, verdict]: the log-chances of entering and of leaving here, and lateness."""
+        """[appearance, verdict]. Entering and leaving here are log-chances, the rest scores."""
         window = centres[:, None] + torch.arange(-REACH, REACH + 1, device=centres.device)
         around = torch.arange(-STRETCH_REACH, STRETCH_REACH + 1, device=centres.device)
         bags = look_up(self.scene_words.weight, stretches).sum(dim=1) / STRETCH**0.5
         near = look_up(self.words.weight, stretches.flatten()[window]).flatten(1)
         far = look_up(bags, centres[:, None] // STRETCH + around).flatten(1)
-        read = functional.gelu(self.window(near) + self.scene(far))
-        as_first, as_last = self.mention(read).float().chunk(2, dim=1)
-        own = functional.gelu(
-            as_first.index_select(0, first) + as_last.index_select(0, last) + self.facts(facts)
-        )
+        read = functional.gelu(self.window(near) + self.scene(far) + self.details(details))
+        readings = look_up(self.mention(read).float(), mentions).flatten(1)
+        own = functional.gelu(self.appearance(readings) + self.facts(facts))
         compared = own + functional.gelu(
             self.compare(torch.cat([own, mean_by_item(own, items)], 1))
         )
-        scores = self.out(compared).float()
+        scores, neighbours = self.out(compared).float().split([3, 2], dim=1)
         scores = (scores - mean_by_item(scores, items)).clamp(-20, 20)
         doors = scores[:, :2] - sum_by_item(scores[:, :2].exp(), items).log()
-        return torch.cat([doors, scores[:, 2:]], dim=1)
+        return torch.cat([doors, scores[:, 2:], neighbours], dim=1)
 
 
 def train_mentions(
@@ -105,7 +108,9 @@ def train_mentions(
         return _loss(verdicts, found)
 
     schedule = Schedule(steps, falling_share=0.9, weight_decay=0.1, half_precision=True)
-    fit(reader, loss_at, [(list(reader.parameters()), 3e-3)], schedule, checkpoint, seed, start)
+    tables = [reader.words.weight, reader.scene_words.weight]
+    others = [weight for name, weight in reader.named_parameters() if "words" not in name]
+    fit(reader, loss_at, [(tables, 2e-2), (others, 3e-3)], schedule, checkpoint, seed, start)
     return reader.cpu()
 
 
@@ -128,4 +133,10 @@ def _loss(verdicts: Tensor, found: Appearances) -> Tensor:
     for gap in (1, 2, 4, 8):
         paired = weights[gap:] * (items[gap:] == items[:-gap])
         loss = loss + (paired * functional.softplus(lateness[:-gap] - lateness[gap:])).sum() / 2
+    pieces = torch.tensor(found.pieces, device=verdicts.device)
+    goes_on = ~leaves & (pieces.roll(-1) == pieces + 1)
+    neighbours = torch.stack([goes_on, goes_on.roll(1)], dim=1).float()
+    loss = loss + _NEIGHBOUR_WEIGHT * functional.binary_cross_entropy_with_logits(
+        verdicts[:, 3:], neighbours, weights[:, None], reduction="sum"
+    )
     return loss / 2000  # about the weighted number of items in a novel

@@ -38,7 +38,7 @@ class Book:
 
     @property
     def fold(self) -> int:
-        """What learns from words is fitted once without each fold, and once with all.
+        """What learns from words is fitted without each fold, and also with all.
 
         The whole-book network then trains on verdicts about unseen authors, as it will meet in
         use. On verdicts about books that a reader has seen, it learns to trust them far too much.

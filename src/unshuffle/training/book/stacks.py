@@ -8,6 +8,7 @@ _OPENS_A_WORD = ("“", "‘", "(")
 _JOINS_WORDS = ("-", "--", *_OPENS_A_WORD)
 _FEWEST_CHAPTERS = 4
 _WHOLE_SHARE = 0.25
+_PRINTED_SHARE = 0.4
 
 
 def some_chapters(words: Words, random: np.random.Generator) -> Words:
@@ -31,18 +32,24 @@ def some_pages(words: Words, count: int, random: np.random.Generator) -> Words:
     """About `count` consecutive pages, cut where the text had a space.
 
     The outer cuts are drawn just as the inner ones are, or the network would know the first and
-    the last page by their length. Some stacks then open or close with a whole sentence.
+    the last page by their length. Some stacks then open or close with a whole sentence, and in
+    some each chapter starts a new page.
     """
     total = len(words.keys)
     size = min(int(np.clip(random.normal(360, 90), 120, 700)), total // 5)
     count = min(count, total // size - 1)
     lengths = size - random.integers(size // 8 + 1, size=count)
-    cuts = random.integers(total - lengths.sum()) + np.cumsum([0, *lengths])
-    bounds = [_back_to_space(words, cut, reach=size // 4) for cut in cuts]
+    has_chapters = total > 3 * size * len(words)
+    is_printed = has_chapters and random.random() < _PRINTED_SHARE
+    openings = words.bounds if is_printed else np.array([total])
+    bounds = [_back_to_space(words, int(random.integers(total - lengths.sum())), size // 4)]
+    for length in lengths:
+        cut = _back_to_space(words, bounds[-1] + int(length), reach=size // 4)
+        bounds.append(min(cut, int(openings[openings > bounds[-1]][0])))
 
-    if random.random() < _WHOLE_SHARE:
+    if not is_printed and random.random() < _WHOLE_SHARE:
         bounds[0] = _next_sentence(words, bounds[0], bounds[1])
-    if random.random() < _WHOLE_SHARE:
+    if not is_printed and random.random() < _WHOLE_SHARE:
         bounds[-1] = _next_sentence(
             words, bounds[-2] + int(random.integers(size // 8, size // 2)), bounds[-1]
         )

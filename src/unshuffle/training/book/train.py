@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, zip_longest
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -14,8 +15,8 @@ from tqdm import tqdm
 from unshuffle.errors import UnshuffleError
 from unshuffle.formats.staging import staged
 from unshuffle.models.book import model as files
-from unshuffle.models.book.census import Floats, take_census
-from unshuffle.models.book.mentions import find_appearances, gather_contexts
+from unshuffle.models.book.census import Census, Floats, take_census
+from unshuffle.models.book.mentions import Appearances, find_appearances, gather_contexts
 from unshuffle.models.book.tables import EDGE_TOKENS, Readers, Tables
 from unshuffle.models.book.words import Lexicon
 from unshuffle.models.folder import Manifest
@@ -24,7 +25,8 @@ from unshuffle.training import team
 from unshuffle.training.book.breaks import train_breaks
 from unshuffle.training.book.examples import Examples
 from unshuffle.training.book.mentions import train_mentions
-from unshuffle.training.book.network import Panel
+from unshuffle.training.book.network import Panel, Size
+from unshuffle.training.book.scenes import train_scenes
 from unshuffle.training.book.shelf import FOLDS, Book, Shelves, choose_lexicon
 from unshuffle.training.book.weighing import Recipe, train_network
 from unshuffle.training.card import publish
@@ -33,12 +35,17 @@ from unshuffle.training.loop import Start
 from unshuffle.training.run import Run
 from unshuffle.units import Unit
 
+T = TypeVar("T")
+
 _BREAK_STEPS = 9000
+_SCENE_EPOCHS = 4
 _MENTION_EPOCHS = 3
 RECIPES: dict[Unit, Recipe] = {
-    "chapter": Recipe(width=48, blocks=4, examples=3600, steps=8000, before_weight=6, members=2),
-    "page": Recipe(width=36, blocks=3, examples=4000, steps=4500, before_weight=3),
-    "paragraph": Recipe(width=36, blocks=3, examples=5000, steps=4000, before_weight=4),
+    "chapter": Recipe(
+        Size(48, 3, draft_blocks=2), examples=3896, steps=13_000, before_weight=6, members=2
+    ),
+    "page": Recipe(Size(36, 3), examples=8000, steps=8000, before_weight=3),
+    "paragraph": Recipe(Size(36, 3), examples=5000, steps=4000, before_weight=4),
 }
 SCALINGS: dict[Unit, Scaling] = {
     "chapter": Scaling(before=2.2, next=0.47),
@@ -55,8 +62,7 @@ def train_book_model(run: Run) -> None:
     lexicon = choose_lexicon(novels)
     write_lexicon(lexicon, run.output)
     examples = Examples(lexicon, train_readers(run, novels, lexicon), run.seed)
-    position_weights = train_positions(run, novels, examples)
-    train_weigher(run, "chapter", examples.chapters(novels, position_weights))
+    train_weigher(run, "chapter", chapter_tables(run, novels, examples))
     train_weigher(run, "page", examples.pages(novels, shelves.articles()))
     train_weigher(run, "paragraph", examples.short_pieces(shelves.short_pieces()))
     manifest = Manifest("book", "book", SCALINGS, language=shelves.language())
@@ -72,6 +78,15 @@ def train_readers(run: Run, novels: Sequence[Book], lexicon: Lexicon) -> list[Re
     write_breaks(run, novels, lexicon, run.scaled(_BREAK_STEPS))
     paths = write_mentions(run, novels, lexicon, lambda books: run.scaled(_MENTION_EPOCHS * books))
     return readers_of_folds(run, paths)
+
+
+def chapter_tables(run: Run, novels: Sequence[Book], examples: Examples) -> Iterator[Tables]:
+    """Trains the readers that only chapters use, and gives the tables that all of them fill."""
+    fits = train_positions(run, novels, examples)
+    scenes = write_scenes(
+        run, novels, examples.lexicon, lambda books: run.scaled(_SCENE_EPOCHS * books)
+    )
+    return examples.chapters(novels, fits, scenes)
 
 
 def readers_of_folds(run: Run, mentions: Sequence[Path]) -> list[Readers]:
@@ -103,14 +118,42 @@ def write_mentions(
             surveyed.append((novel.fold, (census, found)))
     if not surveyed:
         raise UnshuffleError("No two pieces share a name or an uncommon word. Add longer texts.")
-    every = [book for _, book in surveyed]
-    example = [torch.tensor(array) for array in gather_contexts(*every[0])]
-    paths = [run.checkpoints / f"mentions-{fold}.onnx" for fold in range(FOLDS)]
-    for left_out, path in enumerate([*paths, run.output / files.MENTIONS]):
-        books = [book for fold, book in surveyed if fold != left_out] or every
+    example = [torch.tensor(array) for array in gather_contexts(*surveyed[0][1])]
+
+    def write(books: list[tuple[Census, Appearances]], path: Path) -> None:
         steps, checkpoint = steps_for(len(books)), run.checkpoint(path.stem)
         export(train_mentions(books, steps, checkpoint, run.seed, start), example, path)
-    return paths
+
+    return _fit_by_halves(run, files.MENTIONS, surveyed, write)
+
+
+def write_scenes(
+    run: Run, novels: Sequence[Book], lexicon: Lexicon, steps_for: Callable[[int], int]
+) -> list[Path]:
+    """Returns each fold's file. `steps_for` takes a number of books."""
+
+    def write(books: list[Census], path: Path) -> None:
+        checkpoint = run.checkpoint(f"{path.stem}-training")
+        scenes = train_scenes(books, steps_for(len(books)), checkpoint, run.seed)
+        arrays = {name: array.astype(np.float16) for name, array in vars(scenes).items()}
+        team.once(lambda: save_file(arrays, path))
+
+    censuses = [(novel.fold, take_census(novel.words, lexicon)) for novel in novels]
+    return _fit_by_halves(run, files.SCENES, censuses, write)
+
+
+def _fit_by_halves(
+    run: Run, name: str, books: Sequence[tuple[int, T]], write: Callable[[list[T], Path], None]
+) -> list[Path]:
+    """Writes the model's file from all the books, and returns for each fold one that never saw it.
+
+    Two folds are left out at a time, which serves the pair networks as well as one, and sooner.
+    """
+    halves = [run.checkpoints / f"half-{half}-{name}" for half in range(2)]
+    for left_out, path in enumerate([*halves, run.output / name]):
+        kept = [book for fold, book in books if fold % 2 != left_out]
+        write(kept or [book for _, book in books], path)
+    return [halves[fold % 2] for fold in range(FOLDS)]
 
 
 def train_positions(

@@ -7,16 +7,13 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.numpy import load_file
 
 from unshuffle.corpora.documents import Text, even_cuts
 from unshuffle.errors import UnshuffleError
 from unshuffle.models.book import model as files
-from unshuffle.models.book.census import Floats
 from unshuffle.models.book.mentions import CONTEXT_WORDS
 from unshuffle.models.book.tables import Tables
 from unshuffle.models.book.words import PADDING, Lexicon
-from unshuffle.models.loading import SHIPPED
 from unshuffle.training import team
 from unshuffle.training.book import train as stages
 from unshuffle.training.book.breaks import TOKENS_A_STEP
@@ -36,7 +33,7 @@ _NEW_NETWORK_STEPS = 2  # times those of an adapted one
 
 
 def copy_book_model(parent: Parent, unit: Unit, folder: Path) -> None:
-    names = (files.LEXICON, files.BREAKS, files.MENTIONS, files.POSITIONS)
+    names = (files.LEXICON, files.BREAKS, files.MENTIONS)
     network = parent.weigher(unit) / files.NETWORKS[unit]
     _copy([*(parent.book / name for name in names), network], folder)
 
@@ -70,6 +67,11 @@ class BookTraining:
     def _kin(self) -> Parent | None:
         """The parent, if it knows the texts' language."""
         return None if self.is_foreign else self.parent
+
+    @property
+    def _chapter_kin(self) -> Path | None:
+        """That parent's folder, if it has readers for chapters."""
+        return self._kin.book if self._kin and self._kin.orders_chapters else None
 
     def _train_breaks(self, books: Sequence[Book], lexicon: Lexicon) -> None:
         long = _long_enough(books)
@@ -122,24 +124,28 @@ class BookTraining:
 
     def _tables(self, books: Sequence[Book], examples: Examples) -> Iterator[Tables]:
         if self.unit == "chapter":
-            fits = stages.train_positions(self.run, books, examples, self._known_positions())
-            return examples.chapters(books, fits)
-        # Only chapters use the regressions, but every whole-book model has the file.
-        _copy(
-            [(self._kin.book if self._kin else SHIPPED / "book") / files.POSITIONS], self.run.output
-        )
+            known = files.read_positions(self._chapter_kin) if self._chapter_kin else None
+            fits = stages.train_positions(self.run, books, examples, known)
+            return examples.chapters(books, fits, self._train_scenes(books, examples.lexicon))
         if self.unit != "page":
             return examples.short_pieces(books)
-        if self._kin and self._kin.orders_chapters:
-            _copy([self._kin.book / files.NETWORKS["chapter"]], self.run.output)
+        if self._chapter_kin:
+            names = (files.NETWORKS["chapter"], files.POSITIONS, files.SCENES)
+            _copy([self._chapter_kin / name for name in names], self.run.output)
         if not _long_enough(books):
             raise _too_short()
         return examples.pages(_long_enough(books), [])
 
-    def _known_positions(self) -> Floats | None:
-        if not self._kin or not self._kin.orders_chapters:
-            return None
-        return load_file(self._kin.book / files.POSITIONS)["weights"]
+    def _train_scenes(self, books: Sequence[Book], lexicon: Lexicon) -> list[Path]:
+        if self._chapter_kin:
+            # It knows a language, not a kind of book, and a few books would only wear it away.
+            _copy([self._chapter_kin / files.SCENES], self.run.output)
+            return [self.run.output / files.SCENES] * FOLDS
+
+        def steps_for(count: int) -> int:
+            return self.run.scaled(growing(10 * count, knee=1000))
+
+        return stages.write_scenes(self.run, books, lexicon, steps_for)
 
     def _train_weigher(self, tables: Iterator[Tables]) -> None:
         sets = sum(len(sets_of(text, self.unit)) for text in self.texts)
@@ -150,12 +156,7 @@ class BookTraining:
         if self.parent:
             panel = recover_panel(self.parent.weigher(self.unit) / files.NETWORKS[self.unit])
             starts = [Start(member.state_dict(), _GENTLE) for member in panel.members]
-            pairs = panel.get_submodule("members.0.pairs")
-            width, blocks = (
-                len(pairs.get_parameter("itself")),
-                len([*pairs.get_submodule("blocks").children()]),
-            )
-            recipe = replace(recipe, steps=count, width=width, blocks=blocks, members=len(starts))
+            recipe = replace(recipe, size=panel.size, steps=count, members=len(starts))
         stages.train_weigher(self.run, self.unit, tables, recipe, starts)
 
 
