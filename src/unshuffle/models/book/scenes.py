@@ -115,10 +115,10 @@ def _cast_tables(census: Census) -> Iterator[Floats]:
     for fade in _NAME_FADES:
         closing = np.exp((tokens - bounds[owners + 1]) / fade)
         opening = cast(np.exp((bounds[owners] - tokens) / fade) * ~is_spoken)
-        yield cast(closing * ~is_spoken) @ opening.T
-        yield cast(closing * is_spoken) @ opening.T
-    yield from (cast(closing * ~is_spoken) @ stage.T, cast(closing * is_spoken) @ stage.T)
-    yield from (stage @ opening.T, talk @ opening.T)
+        last_stage, last_talk = cast(closing * ~is_spoken), cast(closing * is_spoken)
+        yield from (last_stage @ opening.T, last_talk @ opening.T)
+    # The widest fade is also set against whole chapters.
+    yield from (last_stage @ stage.T, last_talk @ stage.T, stage @ opening.T, talk @ opening.T)
     yield _centred(cast(closing)) @ _centred(opening).T
 
 

@@ -16,6 +16,7 @@ from torch.nn import functional
 from unshuffle.models.book.words import CASES, Lexicon
 from unshuffle.training.book.shelf import Book
 from unshuffle.training.loop import Schedule, Start, best_device, fit
+from unshuffle.training.pair_network import NEVER
 
 _WORD_WIDTH = 128
 _STATE_WIDTH = 256
@@ -24,7 +25,6 @@ _RUN_LENGTH = 64
 TOKENS_A_STEP = _RUNS_A_STEP * _RUN_LENGTH
 _NEIGHBOURHOOD = 24_000  # tokens; rivals come from nearby, as the other pages of a stack do
 _SENTENCE_BREAK_WEIGHT = 0.25
-_NEVER = -1e4
 
 
 class EdgeReader(nn.Module):
@@ -94,7 +94,7 @@ def train_breaks(
         if len(gap) < 2:
             return loss
         overlapping = (run[:, None] == run) & (gap[:, None] != gap)
-        scores = ends[gap, run].float() @ starts[gap, run].float().T + _NEVER * overlapping
+        scores = ends[gap, run].float() @ starts[gap, run].float().T + NEVER * overlapping
         return loss + _SENTENCE_BREAK_WEIGHT * matching_loss(scores)
 
     others = [weight for name, weight in reader.named_parameters() if name != "words.weight"]

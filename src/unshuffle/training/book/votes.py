@@ -53,7 +53,7 @@ class Votes(nn.Module):
 def own_votes(votes: Tensor) -> Tensor:
     """[piece, vote]: the diagonal, set against that of the other pieces."""
     numbers = torch.arange(votes.shape[1], device=votes.device)
-    own = squash(votes[:, numbers, numbers].T)
+    own = _squash(votes[:, numbers, numbers].T)
     return own - own.mean(dim=0)
 
 
@@ -63,8 +63,8 @@ def plain_and_standing(tables: Tensor, apart: Tensor) -> tuple[Tensor, Tensor]:
     rows, columns = (tables.sum(dim=axis, keepdim=True) / others for axis in (2, 1))
     centred = (tables - rows - columns + rows.mean(dim=1, keepdim=True)) * apart
     standing = centred / (centred.square().mean(dim=(1, 2), keepdim=True) + 1e-5).sqrt()
-    return squash(2 * tables).permute(1, 2, 0), squash(standing).permute(1, 2, 0)
+    return _squash(2 * tables).permute(1, 2, 0), _squash(standing).permute(1, 2, 0)
 
 
-def squash(values: Tensor) -> Tensor:
+def _squash(values: Tensor) -> Tensor:
     return values / (1 + values.square() / 4) ** 0.3

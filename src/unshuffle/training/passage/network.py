@@ -8,13 +8,12 @@ from torch.nn import functional
 
 from unshuffle.errors import UnshuffleError
 from unshuffle.models.passage.inputs import PAIR_FEATURES, SPREAD_LEVELS
-from unshuffle.training.pair_network import Logits, PairNetwork
+from unshuffle.training.pair_network import NEVER, Logits, PairNetwork
 
 ENCODER_TYPES = ("bert", "roberta", "xlm-roberta")
 _PIECE_WIDTH = 256
 _PAIR_WIDTH = 64
 _VOTES = 12
-_NEVER = -1e4
 
 
 class PassageNetwork(nn.Module):
@@ -104,9 +103,9 @@ class PassageNetwork(nn.Module):
         kind = tokens.device.type
         precision = torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else None
         states = states.to(precision or states.dtype)
-        within = (~same_piece[:, None]).to(states.dtype) * _NEVER
+        within = (~same_piece[:, None]).to(states.dtype) * NEVER
         relations = torch.stack([same_piece, echoes, padding[:, None].expand_as(echoes)], dim=1)
-        biases = functional.pad(self.relation_bias, (0, 1), value=_NEVER).to(states.dtype)
+        biases = functional.pad(self.relation_bias, (0, 1), value=NEVER).to(states.dtype)
         across = biases @ relations.to(states.dtype).flatten(2)
         across = across.view(-1, self.heads, tokens.shape[1], tokens.shape[1])
         for depth, layer in enumerate(self.layers):
