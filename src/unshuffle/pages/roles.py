@@ -11,9 +11,10 @@ import numpy as np
 from unshuffle.core.layout import ASIDE, RUNNING, Line
 from unshuffle.core.pieces import Piece, PrintedNumber
 from unshuffle.text.languages import pattern
+from unshuffle.text.scripts import KANA_AND_HAN
 
 # A word, a number, or one character of a script without spaces.
-WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+|\d+")
+WORD = re.compile(rf"[{KANA_AND_HAN}]|[^\W\d_{KANA_AND_HAN}]+|\d+")
 _LEADER = re.compile(r"(?:[.·…] ?){3,} ?[\dxvi]{1,4}\b")
 _ENDS_IN_NUMBER = re.compile(r"[^\W\d_][ .]+\d{1,3}$")
 _CITATION = re.compile(r"[ (](?:19|20)\d\d[a-z]?(?:\)?\.|, pp)|\bdoi\b|\bpp\. ?\d|\[\d+\] [A-Z]")

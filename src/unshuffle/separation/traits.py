@@ -23,6 +23,7 @@ from unshuffle.core.pieces import Piece
 from unshuffle.models.book.model import read_lexicon
 from unshuffle.models.cleaning import clean
 from unshuffle.models.loading import SHIPPED
+from unshuffle.text.scripts import KANA_AND_HAN
 
 Bag = tuple[NDArray[np.uint32], NDArray[np.float32]]  # hashed things, and the weight of each
 
@@ -33,7 +34,7 @@ _MARGIN = 0.14  # of a page's height
 _COMMON, _RAREST = 150, 20_000  # ranks of words
 _STEM = 5  # letters
 # Chinese and Japanese have no spaces, so their words are taken to be pairs of characters.
-_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W\d_\u3040-\u30ff\u3400-\u9fff]+|\d{3,}")
+_WORD = re.compile(rf"[{KANA_AND_HAN}]{{1,2}}|[^\W\d_{KANA_AND_HAN}]+|\d{{3,}}")
 _NAME = re.compile(r"(?<=[a-z,;] )[A-Z]\w+|\b[A-Z]{2,}\b")
 _MARK = re.compile(r"[^a-zA-Z0-9\s]")
 _NUMERAL = re.compile(r"(?<![\d.,])\d+(?![.,]?\d)")

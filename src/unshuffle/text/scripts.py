@@ -5,7 +5,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-_WIDE = "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f"  # kana and Han, with their marks
+KANA_AND_HAN = "\u3040-\u30ff\u3400-\u9fff"
+_WIDE = f"\u3001-\u303f{KANA_AND_HAN}\uf900-\ufaff\uff01-\uff9f"  # with their marks
 _NARROW = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Myanmar and Khmer
 UNSPACED = _WIDE + _NARROW
 # The words that a character is worth, so that a page of 300 holds 500 of Han.

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from unshuffle.core.cancelling import checkpoint
 from unshuffle.models.book.settings import BookSettings
+from unshuffle.text.scripts import KANA_AND_HAN
 
 Ints = NDArray[np.int32]
 
@@ -24,7 +25,7 @@ PADDING = 0
 _OPENING_DOUBLE = re.compile(r'"(?:(?<![^\s(\[]")(?=\S)|(?<=--")(?=\w))')
 _OPENING_SINGLE = re.compile(r"'(?<![^\s(\[“-]')(?=\w)")
 # Chinese and Japanese have no spaces, so each of their characters is a token.
-_LETTERS = r"[^\W\d_\u3040-\u30ff\u3400-\u9fff]+"
+_LETTERS = rf"[^\W\d_{KANA_AND_HAN}]+"
 # French and Italian, as in "l'homme" and "dell'arte", but not "d'ye" or "t'other".
 _ELISION = (
     r"(?i:(?:[cdjlmns]|t(?!'o)|un|(?:jus|lors|puis|quoi)?qu|(?:a|da|de|ne|que|su)ll)"

@@ -14,13 +14,14 @@ from sentencex import segment
 
 from unshuffle.text.languages import any_of, counted, words
 from unshuffle.text.marks import CLOSING_QUOTES, OPENING_QUOTES, STOPS, WIDE_CLOSERS, WIDE_STOPS
+from unshuffle.text.scripts import KANA_AND_HAN
 from unshuffle.text.sentences.speech import UNSPACED_SPEECH_TAG, opens_with_speech_tag
 
 _QUOTES = OPENING_QUOTES + CLOSING_QUOTES
 _STOP = re.compile(
     rf"""
     (?=[-—{STOPS}{WIDE_STOPS}])  # lets the search skip ahead
-    (?: (?P<wide>[{WIDE_STOPS}]++|(?<=[\u3040-\u9fff])[!?]++) (?P<wide_closers>[{WIDE_CLOSERS}]*+)
+    (?: (?P<wide>[{WIDE_STOPS}]++|(?<=[{KANA_AND_HAN}])[!?]++) (?P<wide_closers>[{WIDE_CLOSERS}]*+)
       | (?P<mark> [{STOPS}]++ (?:\ [.…]++(?![\w.]))*+ | (?:--|—)(?=[{_QUOTES}]) )
         (?P<closers> (?: [{_QUOTES})\]}}_*$] | \ (?:[»›”]|'')(?!\w) )*+ )
         (?P<note> (?: \[[\d ,;–-]++\] | \[[a-z ]{{1,20}}\] | [⁰¹²³⁴-⁹†‡] )*+ )
