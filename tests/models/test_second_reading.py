@@ -41,14 +41,15 @@ class Chapters:
 
     def __init__(self, before=1.0, joins=0.0):
         self.before, self.joins = before, joins
-        self.read = []
+        self.readings = []
 
     def __call__(self, texts):
-        self.read = [[int(word) for word in text.split()[1::3]] for text in texts]
-        places = np.argsort(np.argsort([run[0] for run in self.read]))
+        self.readings.append([[int(word) for word in text.split()[1::3]] for text in texts])
+        places = np.argsort(np.argsort([run[0] for run in self.readings[-1]]))
         apart = places - places[:, None]
         wrong = (apart != 1, places != 0, places != places.max())
-        return Evidence(self.before * np.sign(apart), *(-self.joins * term for term in wrong))
+        evidence = Evidence(self.before * np.sign(apart), *(-self.joins * term for term in wrong))
+        return second_reading.RunScores(evidence, np.zeros(apart.shape))
 
 
 def shuffled(evidence, texts, seed=0):
@@ -56,47 +57,59 @@ def shuffled(evidence, texts, seed=0):
     return mix, evidence.take(mix), [texts[page] for page in mix]
 
 
-@pytest.mark.parametrize("chapters", [Chapters(before=1), Chapters(before=0, joins=3)])
-@pytest.mark.parametrize("lengths", [(3, 5, 2, 4), (9, 14, 3, 11, 7, 12, 2, 10)])
+@pytest.mark.parametrize("chapters", [Chapters(before=1), Chapters(before=0, joins=9)])
+@pytest.mark.parametrize("lengths", [(3, 5, 6, 4), (9, 14, 3, 11, 7, 12, 2, 10)])
 def test_runs_stay_whole_and_take_the_order_of_the_chapters(lengths, chapters):
     mix, evidence, texts = shuffled(*stack(*lengths))
     order = solve(with_runs_scored(evidence, texts, chapters)).order
     assert mix[order].tolist() == list(range(sum(lengths)))
 
 
-def test_long_runs_are_cut_and_single_pages_are_left_out():
+def test_long_runs_are_cut():
     chapters = Chapters()
     with_runs_scored(*stack(20, 1, 3), chapters)
-    assert sorted(chapters.read) == [list(range(10)), list(range(10, 20)), [21, 22, 23]]
+    assert sorted(chapters.readings[0]) == [
+        list(range(10)),
+        list(range(10, 20)),
+        [20],
+        [21, 22, 23],
+    ]
 
 
 def test_a_ring_of_pages_is_opened_at_its_weakest_join():
-    chapters, (evidence, texts) = Chapters(), stack(4, 3, whole=False)
+    chapters, (evidence, texts) = Chapters(), stack(4, 13, whole=False)
     evidence.next[3, 0] = 0
     with_runs_scored(evidence, texts, chapters)
-    assert sorted(chapters.read) == [[0, 1, 2, 3], [4, 5, 6]]
+    assert sorted(chapters.readings[0]) == [[0, 1, 2, 3], list(range(4, 17))]
 
 
-@pytest.mark.parametrize("lengths", [(2,), (12,), (1, 1, 1, 1, 1), (5, 1)])
-def test_fewer_than_two_runs_are_not_read_again(lengths):
+@pytest.mark.parametrize("lengths", [(2,), (12,), (5, 4, 7)])
+def test_a_short_stack_is_not_read_again(lengths):
     chapters, (evidence, texts) = Chapters(), stack(*lengths)
     assert with_runs_scored(evidence, texts, chapters) is evidence
-    assert not chapters.read
+    assert not chapters.readings
 
 
-def test_runs_that_break_in_mid_sentence_are_ordered_only_in_a_long_stack():
-    short, long = (
-        with_runs_scored(*stack(*[10] * runs, whole=False), Chapters(joins=3)) for runs in (3, 9)
-    )
-    assert not short.before.any()
-    assert long.before[0, 89] > 0
-    assert np.array_equal(long.next, stack(*[10] * 9)[0].next)
+def test_runs_that_break_in_mid_sentence_are_joined_and_then_read_as_one():
+    chapters = Chapters(before=0, joins=9)
+    mix, evidence, texts = shuffled(*stack(*[2] * 12, whole=False))
+    order = solve(with_runs_scored(evidence, texts, chapters)).order
+    assert mix[order].tolist() == list(range(24))
+    assert [len(runs) for runs in chapters.readings] == [12, 2]
+
+
+@pytest.mark.parametrize("stop", [".", '!"', "。", "。」"])
+def test_a_page_that_stops_short_ends_its_run(stop):
+    chapters, (evidence, texts) = Chapters(), stack(18, whole=False)
+    texts = [text + (stop if page == 2 else "-on" * 9) for page, text in enumerate(texts)]
+    with_runs_scored(evidence, texts, chapters)
+    assert sorted(chapters.readings[-1]) == [[0, 1, 2], list(range(3, 18))]
 
 
 def test_only_the_longest_of_very_many_runs_are_read():
     chapters = Chapters()
     with_runs_scored(*stack(*[2] * 60, *[3] * 70), chapters)
-    assert [len(run) for run in chapters.read] == [3] * 70
+    assert [len(run) for run in chapters.readings[0]] == [3] * 70
 
 
 def test_every_shuffle_gives_the_same_evidence():

@@ -29,14 +29,7 @@ _SETTINGS: dict[str, dict[str, Any]] = {
         "fades_read": 3,
         "name_fades": [100, 400],
         "ridges": [0.15, 0.6],
-        "runs": {
-            "least_chance": 0.3,
-            "longest": 16,
-            "most": 120,
-            "before_weight": 2.0,
-            "page_weight_at_a_pause": 0.6,
-            "stack_sizes": [30, 90],
-        },
+        "runs": {"longest": 16, "most": 120, "before_weight": 2.0},
     },
     "passage": {
         "most_tokens_a_piece": 96,

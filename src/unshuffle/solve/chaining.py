@@ -8,6 +8,7 @@ from unshuffle.core.evidence import Evidence, Weights
 from unshuffle.solve.ring import links
 
 _BALANCING_ROUNDS = 30
+_LEAST_SUM = 1e-12
 _DOUBT = 0.03  # the share of true joins at which a model is taken to be blind
 
 
@@ -31,18 +32,25 @@ def join_chances(evidence: Evidence) -> Weights:
     A constant may be added to any row or column of `evidence.next` without changing any order's
     chance, so its entries mean nothing alone. Sinkhorn's balancing settles those constants.
     """
+    chances: Weights = np.exp(balanced(links(evidence))[:-1, :-1])
+    return chances
+
+
+def balanced(table: Weights, rows: Weights | float = 1, columns: Weights | float = 1) -> Weights:
+    """Log-weights into the logs of chances that have these sums, and none on the diagonal."""
     checkpoint()
-    table = links(evidence).astype(np.float64)
+    table = table.astype(np.float64)
     np.fill_diagonal(table, -np.inf)
     table -= table.max(axis=1, keepdims=True)
     table -= table.max(axis=0)
-    chances = np.exp(table)
-    columns = np.ones(len(table))
+    weights, across = np.exp(table), np.ones(len(table))
+    rows, columns = np.maximum(rows, _LEAST_SUM), np.maximum(columns, _LEAST_SUM)
     for _ in range(_BALANCING_ROUNDS):
-        rows = 1 / (chances @ columns)
-        columns = 1 / (rows @ chances)
-    balanced: Weights = (rows[:, None] * chances * columns)[:-1, :-1]
-    return balanced
+        down = rows / (weights @ across)
+        across = columns / (down @ weights)
+    table += np.log(down)[:, None]
+    table += np.log(across)
+    return table
 
 
 def join_odds(evidence: Evidence) -> Weights:

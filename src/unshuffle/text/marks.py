@@ -10,9 +10,8 @@ STOPS, WIDE_STOPS, WIDE_CLOSERS, OPENING_QUOTES, CLOSING_QUOTES = (
 )
 SCENE_BREAK = re.compile(r"[-–—*_=~#•·⁂\s]+")  # if it is all of a block
 _SENTENCE_END = re.compile(rf"[:{STOPS}{WIDE_STOPS}][\W_]*$")
-# The book model was tuned with these two, so no language's file may change them.
-_PLAIN_END = re.compile(r"(?:[.!?…]|--)[\"'”’)\]]*$")
-_PLAIN_START = re.compile(r"[\"'“‘(\[]*[A-Z]")
+_CLOSED = re.compile(rf"(?:[{STOPS}{WIDE_STOPS}]|--) ?[{CLOSING_QUOTES}{WIDE_CLOSERS})\]]*$")
+_GOES_ON = ",;:)、"
 
 
 def ends_sentence(text: str) -> bool:
@@ -22,8 +21,10 @@ def ends_sentence(text: str) -> bool:
 
 def ends_at_pause(cleaned: str) -> bool:
     """Whether a page, as a model sees it, ends between two sentences."""
-    return bool(_PLAIN_END.search(cleaned[-10:]))
+    return bool(_CLOSED.search(cleaned[-10:]))
 
 
 def starts_at_pause(cleaned: str) -> bool:
-    return bool(_PLAIN_START.match(cleaned))
+    """Whether it may. A script without capitals seldom shows that it does not."""
+    first = cleaned.lstrip(f"{OPENING_QUOTES}([¿¡- ")[:1]
+    return not first.islower() and first not in _GOES_ON

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +11,7 @@ from unshuffle.core.evidence import Evidence
 from unshuffle.core.units import Unit
 from unshuffle.models.book.counts import Floats, count_words
 from unshuffle.models.book.scenes import Scenes
-from unshuffle.models.book.second_reading import with_runs_scored
+from unshuffle.models.book.second_reading import RunScores, with_runs_scored
 from unshuffle.models.book.settings import BookSettings
 from unshuffle.models.book.shortlist import Windows
 from unshuffle.models.book.tables import ChapterReaders, Readers, Tables, build_tables, with_pauses
@@ -79,8 +78,7 @@ class BookModel(StoredModel):
         else:
             evidence = self.score(self.tables(texts, unit), unit)
         if unit == "page" and "chapter" in self.units:
-            score_chapters = partial(self.evidence, unit="chapter")
-            return with_runs_scored(evidence, texts, score_chapters, self.lexicon.settings.runs)
+            return with_runs_scored(evidence, texts, self._score_runs, self.lexicon.settings.runs)
         return evidence
 
     def tables(self, texts: Sequence[str], unit: Unit) -> Tables:
@@ -88,6 +86,10 @@ class BookModel(StoredModel):
 
     def score(self, tables: Tables, unit: Unit) -> Evidence:
         return self.manifest.scalings[unit].evidence(self._network(unit)(*tables))
+
+    def _score_runs(self, texts: Sequence[str]) -> RunScores:
+        tables = self.tables(texts, "chapter")
+        return RunScores(self.score(tables, "chapter"), tables.breaks)
 
     def _score_in_windows(self, texts: Sequence[str], unit: Unit, windows: Windows) -> Evidence:
         counts = count_words(read_words(texts), self.lexicon)

@@ -7,12 +7,15 @@ from dataclasses import dataclass
 class RunSettings:
     """For the second reading of a stack of pages."""
 
-    least_chance: float  # of a join in a run
     longest: int  # pages, so that one wrong join misplaces few of them
     most: int  # runs; the chapter network's cost grows with the cube
     before_weight: float  # of the chapter network's; a page's joins count far above a chapter's
-    page_weight_at_a_pause: float
-    stack_sizes: tuple[int, int]  # from a short stack to a long one
+    least_chances: tuple[float, ...] = (0.8, 0.55, 0.25)  # of a join in a run, round by round
+    many: int = 45  # runs, from which the chapter network has its full say
+    # For a join within a chapter, and for one between two: the weights of the page network, the
+    # chapter network, the break reader, and a pause on both sides.
+    within: tuple[float, float, float, float] = (0.65, 2.0, 0.75, 0.6)
+    between: tuple[float, float, float, float] = (0.3, 1.9, 0.45, 1.6)
 
 
 @dataclass(frozen=True)

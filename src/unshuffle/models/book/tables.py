@@ -35,6 +35,11 @@ class Tables(NamedTuple):
     items: Indices
     pieces: Indices
 
+    @property
+    def breaks(self) -> Floats:
+        scores: Floats = self.pairs[TOPIC_TABLES + EDGE_TABLES]
+        return scores
+
 
 @dataclass(frozen=True)
 class Readers:
