@@ -21,6 +21,7 @@ from unshuffle.research.corpora.building.outcomes import DAMAGED
 from unshuffle.research.corpora.building.plan import Plan
 from unshuffle.research.corpora.building.running import build
 from unshuffle.research.corpora.gutenberg.collection import Folder, Mirror, check_mirror
+from unshuffle.research.corpora.gutenberg.more import plan_more_novels
 from unshuffle.research.corpora.gutenberg.novel import Book
 from unshuffle.research.corpora.gutenberg.plan import plan_novels
 from unshuffle.research.corpora.pdfs.building import build_pdfs
@@ -29,7 +30,7 @@ from unshuffle.research.corpora.varied.plan import plan_varied
 
 def configure(parser: argparse.ArgumentParser) -> None:
     sources = parser.add_subparsers(
-        title="sources", metavar="gutenberg|arxiv|varied|pdfs", required=True
+        title="sources", metavar="gutenberg|more-novels|arxiv|varied|pdfs", required=True
     )
 
     summary = "English novels, cut into chapters, as DIR/novels"
@@ -45,6 +46,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="also keep books that fail only Kim and Skiena's filters, in train and long",
     )
     add("--delay", type=float, default=2.0, metavar="S", help="between requests (default: 2)")
+
+    summary = "books that DIR/novels lacks, from loose Gutenberg texts, as DIR/more-novels"
+    more = sources.add_parser("more-novels", help=summary, description=f"The {summary}.")
+    more.set_defaults(plan=lambda args: plan_more_novels(args.source, args.catalogue, args.output))
+    add = more.add_argument
+    add("source", type=Path, metavar="COPIES", help="a folder with .txt files anywhere in it")
+    _add_shared(more)
+    add("--catalogue", type=Path, required=True, metavar="FILE", help="pg_catalog.csv")
 
     summary = "abstracts of papers, as DIR/abstracts"
     abstracts = sources.add_parser("arxiv", help=summary, description=f"The {summary}.")

@@ -22,6 +22,7 @@ _TOP = 12  # lines in which to look for the header
 # A part of a Library of Congress heading: "Juvenile fiction", "Ghost stories, English".
 _FICTION = re.compile(r"(?<![\w-])(?:fiction|stories|novels|bildungsromans)(?:, [\w ]+)?$")
 _ABOUT_FICTION = re.compile("criticism|technique|authorship|bibliography|periodicals|plots")
+_TRUE_STORIES = re.compile("Category: (?:Biographies|Travel Writing)")
 _LIFE = re.compile(r"(?:\d+\??(?: BCE?)?)?-(?:\d+\??(?: BCE?)?)?")  # "active 1880" is in the name
 
 
@@ -31,10 +32,11 @@ class Entry:
     author: str
     title: str
     split: Split
+    is_collection: bool = False  # of short stories
 
 
-def read_catalogue(source: Source) -> list[Entry | Dropped]:
-    """One item for each row."""
+def read_catalogue(source: Source, *, true_stories: bool = False) -> list[Entry | Dropped]:
+    """One item for each row. `true_stories` lets in lives and travels, for training alone."""
     source = expand(source)
     items: list[Entry | Dropped] = []
     seen: set[int] = set()
@@ -45,20 +47,24 @@ def read_catalogue(source: Source) -> list[Entry | Dropped]:
             items.append(Dropped(str(number), DUPLICATE, f"listed again on line {line}"))
         else:
             seen.add(number)
-            items.append(_entry(number, cells))
+            items.append(_entry(number, cells, true_stories))
     return items
 
 
-def _entry(number: int, cells: Mapping[str, str]) -> Entry | Dropped:
+def _entry(number: int, cells: Mapping[str, str], true_stories: bool) -> Entry | Dropped:
     if cells["type"].casefold() != "text":
         return Dropped(str(number), "not_text", cells["type"])
     if cells["language"].casefold() != "en":
         return Dropped(str(number), "not_english", cells["language"])
-    if not is_fiction(cells["subjects"], cells.get("bookshelves", "")):
-        return Dropped(str(number), "not_fiction")
+    subjects, shelves = cells["subjects"], cells.get("bookshelves", "")
     author = author_of(cells["authors"])
     split = split_of("novels", author)
-    return Entry(number, author, cells["title"], split) if split else Dropped(str(number), RESERVED)
+    is_let_in = true_stories and split == "train" and _TRUE_STORIES.search(shelves)
+    if not (is_fiction(subjects, shelves) or is_let_in):
+        return Dropped(str(number), "not_fiction")
+    if not split:
+        return Dropped(str(number), RESERVED)
+    return Entry(number, author, cells["title"], split, "short stories" in subjects.casefold())
 
 
 def is_fiction(subjects: str, bookshelves: str) -> bool:

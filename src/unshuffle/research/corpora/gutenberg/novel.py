@@ -63,7 +63,7 @@ def judge(book: Book, *, keep_all: bool) -> Outcome:
     texts = ["\n\n".join(paragraphs) for paragraphs in chapters]
     row = {"id": entry.id, "author": entry.author, "title": entry.title}
     return Kept(
-        name, split, {**row, "paper_filter": not failure, "chapters": texts}, _fingerprints(texts)
+        name, split, {**row, "paper_filter": not failure, "chapters": texts}, fingerprints(texts)
     )
 
 
@@ -119,7 +119,7 @@ def _paper_failure(
     return None
 
 
-def _fingerprints(chapters: Sequence[str]) -> frozenset[int]:
+def fingerprints(chapters: Sequence[str]) -> frozenset[int]:
     """A sample of phrases, chosen by their words alone so that another edition gives the same."""
     text = unicodedata.normalize("NFKD", " ".join(chapters).lower())
     text = re.sub("[\u0300-\u036f]", "", text)

@@ -22,7 +22,7 @@ from unshuffle.research.corpora.gutenberg.collection import BadFileError, Collec
 from unshuffle.research.corpora.gutenberg.layouts import CATALOGUES, places_of
 from unshuffle.research.corpora.gutenberg.novel import Book, judge
 
-_REASONS = {
+REASONS = {
     "not_text": "not a text",
     "not_english": "not in English alone",
     "not_fiction": "not fiction",
@@ -51,7 +51,7 @@ def plan_novels(collection: Collection, catalogue: Path | None, *, keep_all: boo
         "novels",
         read,
         partial(judge, keep_all=keep_all),
-        _REASONS,
+        REASONS,
         {"keep_all": keep_all},
         # Not the mirror's address, since another may take over from one that fails.
         " ".join([*map(str, folders), hashlib.sha256(given.data).hexdigest() if given else ""]),
