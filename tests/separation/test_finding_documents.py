@@ -7,10 +7,11 @@ from itertools import islice
 import pypdfium2 as pdfium
 import pytest
 
-from unshuffle import order
+from unshuffle import order, split
 from unshuffle.cli import demo
 from unshuffle.cli.main import main
 from unshuffle.evaluate.rows import read_rows
+from unshuffle.separation import find_documents
 from unshuffle.text.pages import split_pages
 
 pytestmark = pytest.mark.usefixtures("toy_model")
@@ -65,3 +66,24 @@ def test_two_papers_of_one_journal_and_an_opinion_become_three_pdfs(shared, tmp_
     assert len(homes) == len({file for _, file in homes}) == 3
     for own, file in homes:
         assert len(pdfium.PdfDocument(tmp_path / "s" / file)) == len(originals[own])
+
+
+def pages_of(shared, *names):
+    return [split(shared / f"data/documents/{name}.pdf", "page") for name in names]
+
+
+def test_two_opinions_of_one_court_keep_their_own_pages(shared):
+    one, other = pages_of(shared, "court-scotus-06-11206", "court-scotus-09-10245")
+    found = find_documents([*other, *one], "page")
+    assert found == [list(range(len(other))), list(range(len(other), len(other) + len(one)))]
+
+
+def test_parts_whose_page_numbers_take_turns_are_one_document(shared):
+    (thesis,) = pages_of(shared, "thesis-czifro")
+    assert len(find_documents(thesis, "page")) == 1
+
+
+def test_chinese_and_japanese_pages_are_told_apart(shared):
+    documents = pages_of(shared, "spec-openchain-ja", "spec-openchain-zh")
+    found = find_documents([page for own in documents for page in own], "page")
+    assert sorted(map(len, found)) == sorted(map(len, documents))

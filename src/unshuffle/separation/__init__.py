@@ -15,7 +15,7 @@ from unshuffle.core.pieces import Piece
 from unshuffle.core.units import Unit, scored_as
 from unshuffle.pages.copies import is_blank
 from unshuffle.separation.likeness import Floats, Likeness
-from unshuffle.separation.merging import Groups, fragments, loosened, pair_odds
+from unshuffle.separation.merging import Groups, fragments, loosened, pair_odds, settled
 from unshuffle.separation.network import Kind, Network, shipped
 from unshuffle.separation.traits import Traits, traits_of
 
@@ -25,6 +25,7 @@ _FEWEST_IN_SIGHT = 3  # pieces of each of two documents
 # Log odds. A document cut in two is the commoner fault, since its parts may differ in every way.
 _APART, _PLAINLY_APART = -1.5, -3.5
 _GAP = 3.0  # against two runs of page numbers that lie far apart, as papers' do in a journal
+_TURN = 1.0  # for each time that the numbers of two groups take turns
 
 
 def find_documents(
@@ -72,9 +73,13 @@ def gather(
     found = _merged(Groups(likeness, pairs, fragments(pairs, joined)), of_groups, blank)
     # A cover is more like other covers than like its own pages, until those have been gathered.
     loose = loosened(pairs, found[0], joined)
-    if len(loose) == len(found[0]):
+    if len(loose) > len(found[0]):
+        found = _merged(Groups(likeness, pairs, loose), of_groups, blank)
+    if not likeness.is_paged:  # by their words alone, single pairs show too little
         return found
-    return _merged(Groups(likeness, pairs, loose), of_groups, blank)
+    documents = settled(pairs, found[0], joined)
+    kept = [number for number, own in enumerate(documents) if own]
+    return [documents[number] for number in kept], found[1][np.ix_(kept, kept)]
 
 
 def _merged(groups: Groups, network: Network, blank: Set[int]) -> tuple[list[list[int]], Floats]:
@@ -82,6 +87,8 @@ def _merged(groups: Groups, network: Network, blank: Set[int]) -> tuple[list[lis
         checkpoint()
         candidates, features = groups.features()
         odds = network(features) - _GAP * groups.leave_gaps(candidates)
+        if odds.max() <= _APART:  # any earlier, the fragments of two documents would take turns too
+            odds += _TURN * groups.interleave(candidates)
         if odds.max() <= _APART:
             # Blank pages make no document, so they go where they fit least badly.
             strays = {n for n, own in enumerate(groups.members) if blank >= set(own)}

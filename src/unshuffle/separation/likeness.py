@@ -1,5 +1,6 @@
 """In what ways each two pieces of a pile are alike: one table, from 0 to 1, for each way."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -39,7 +40,7 @@ _NOTHING: Bag = np.zeros(0, np.uint32), np.zeros(0, np.float32)
 
 class Likeness:
     def __init__(self, traits: Sequence[Traits], *, is_paged: bool, is_printed: bool) -> None:
-        self._traits = traits
+        self._traits, self.is_paged = traits, is_paged
         self.lengths = self._measured("length")
         self.display = np.nan_to_num(self._measured("display"))
         self.numbers = _page_numbers(traits) if is_paged else np.full(len(traits), np.nan, "f")
@@ -142,11 +143,19 @@ def _page_numbers(traits: Sequence[Traits]) -> Floats:
     """Each page's numeral that best counts with others in the same place, or else NaN."""
     seen = Counter(numeral for each in traits for numeral in each.numerals)
 
-    def fit(numeral: tuple[str, int]) -> float:
-        place, value = numeral
-        near = [seen[place, value + step] for step in (-3, -2, -1, 1, 2, 3)]
-        is_constant = seen[numeral] > 2 * max(near) + 1
-        return 0 if is_constant else sum(map(bool, near)) - 2 * (value in _YEARS)
+    def near(place: str, value: int) -> list[int]:
+        return [seen[place, value + step] for step in (-3, -2, -1, 1, 2, 3)]
 
-    best = (max(sorted(each.numerals), key=fit, default=None) for each in traits)
-    return np.array([x[1] if x and fit(x) > 1 else np.nan for x in best], np.float32)
+    def counts(numeral: tuple[str, int]) -> bool:
+        others = near(*numeral)
+        is_constant = seen[numeral] > 2 * max(others) + 1
+        return not is_constant and sum(map(bool, others)) > 1 + 2 * (numeral[1] in _YEARS)
+
+    def fit(numeral: tuple[str, int]) -> tuple[float, int]:
+        """A head may count the sections too, but says the same on several pages."""
+        others = near(*numeral)
+        repeats = seen[numeral] / min(filter(None, others))
+        return sum(map(bool, others)) - 2 * max(0, math.log2(repeats) - 0.6), -numeral[1]
+
+    best = (max(filter(counts, sorted(each.numerals)), key=fit, default=None) for each in traits)
+    return np.array([x[1] if x else np.nan for x in best], np.float32)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from unshuffle.core.cancelling import checkpoint
 from unshuffle.separation.likeness import Floats, Likeness
@@ -12,8 +13,11 @@ MOST_DOCUMENTS = 200
 _SURE_PAIR = 1.5  # log odds
 _PIECES_A_FRAGMENT = 3
 _CLEAR_LEAD, _MOST_LOOSE = 4.0, 12
+_SMALL = 3  # pieces: the odds of so few count half
+_STAYING = 0.5  # log odds, that another document must offer, and by which it must lead
 _PAIRS_AT_ONCE = 100_000
 _TOPIC_TABLES = 6
+_MOST_TURNS = 4
 _FEW_MISSING = 4  # pages
 _LARGE = 40  # pieces: a larger group shows no more
 _NEVER = -1e4
@@ -62,13 +66,33 @@ def loosened(
     """The documents, without the pieces that suit another nearly as well. Those stand alone."""
     if len(documents) < 2:
         return documents
-    is_in = np.array([np.isin(np.arange(len(odds)), own) for own in documents]).T
-    fits = odds @ is_in / np.maximum(is_in.sum(0) - is_in, 1)
+    is_in, fits = _fits(odds, documents)
     leads = fits[is_in] - np.where(is_in, -np.inf, fits).max(1)
     doubted = np.argsort(leads, kind="stable")[: min(_MOST_LOOSE, (leads < _CLEAR_LEAD).sum())]
     loose = set(doubted.tolist()).difference(*joined)
     cores = ([piece for piece in own if piece not in loose] for own in documents)
     return [*filter(None, cores), *([piece] for piece in sorted(loose))]
+
+
+def settled(
+    odds: Floats, documents: list[list[int]], joined: Sequence[Sequence[int]]
+) -> list[list[int]]:
+    """The documents, after each piece that plainly suits another has moved there."""
+    is_in, fits = _fits(odds, documents)
+    sizes = is_in.sum(0) - is_in
+    # A few strays that resemble each other are no document.
+    fits = fits * sizes / (sizes + _SMALL) + _STAYING * is_in
+    fits[(fits < _STAYING) & ~is_in] = -np.inf
+    held = sorted(set[int]().union(*joined))
+    homes = fits.argmax(1)
+    homes[held] = is_in[held].argmax(1)
+    return [np.flatnonzero(homes == home).tolist() for home in range(len(documents))]
+
+
+def _fits(odds: Floats, documents: list[list[int]]) -> tuple[NDArray[np.bool_], Floats]:
+    """[piece, document]: whether it is there, and its mean odds with the pieces that are."""
+    is_in = np.array([np.isin(np.arange(len(odds)), own) for own in documents]).T
+    return is_in, odds @ is_in / np.maximum(is_in.sum(0) - is_in, 1)
 
 
 class Groups:
@@ -123,6 +147,11 @@ class Groups:
         present = np.searchsorted(seen, stop) - np.searchsorted(seen, start)
         return np.asarray(stop - start - present > _FEW_MISSING, np.float32)
 
+    def interleave(self, pairs: Sequence[tuple[int, int]]) -> Floats:
+        """How often the page numbers of two groups take turns, beyond chance and collisions."""
+        collisions, steps, _ = self._numbers_met(*np.transpose(pairs))
+        return np.asarray((steps - 1 - 2 * collisions).clip(0, _MOST_TURNS), np.float32)
+
     def _contents(self) -> Floats:
         """For each group: how full it is, if it has a title page, and what its numbering lacks."""
         rows = []
@@ -137,16 +166,20 @@ class Groups:
 
     def _counting(self, a: np.ndarray, b: np.ndarray) -> Floats:
         """Whether the page numbers of two groups collide, or fit together."""
-        numbers = self._likeness.numbers
-        values = np.unique(numbers[np.isfinite(numbers)])
-        has = np.array([(numbers[group, None] == values).any(0) for group in self.members], "f")
-        follows = (np.abs(np.subtract.outer(values, values)) == 1).astype(np.float32)
-        collisions, steps = (has @ has.T)[a, b], (has @ follows @ has.T)[a, b]
-        fewest = np.minimum(has.sum(1)[a], has.sum(1)[b]) + 0.5
+        collisions, steps, fewest = self._numbers_met(a, b)
         counts = np.log1p(np.minimum([collisions, fewest], _LARGE))
         return np.stack(
             [collisions / fewest, steps / fewest, (steps > 0) & (collisions == 0), *counts]
         )
+
+    def _numbers_met(self, a: np.ndarray, b: np.ndarray) -> tuple[Floats, Floats, Floats]:
+        """How many numbers both groups have, how many are one apart, and the fewer that one has."""
+        numbers = self._likeness.numbers
+        values = np.unique(numbers[np.isfinite(numbers)])
+        has = np.array([(numbers[group, None] == values).any(0) for group in self.members], "f")
+        follows = (np.abs(np.subtract.outer(values, values)) == 1).astype(np.float32)
+        fewest = np.minimum(has.sum(1)[a], has.sum(1)[b]) + 0.5
+        return (has @ has.T)[a, b], (has @ follows @ has.T)[a, b], fewest
 
 
 def _leads(table: Floats) -> Floats:

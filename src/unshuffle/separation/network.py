@@ -41,11 +41,12 @@ def shipped(kind: Kind) -> tuple[Network, Network]:
     return pairs, groups
 
 
-def save(networks: Mapping[Kind, tuple[Network, Network]]) -> None:
-    weights = {
+def save(networks: Mapping[Kind, tuple[Network, Network]], path: Path) -> None:
+    """With the shipped networks for any other kind."""
+    weights = load_file(WEIGHTS) | {
         f"{kind}.{judge}.{layer}": np.ascontiguousarray(x, np.float16)
         for kind, judges in networks.items()
         for judge, network in zip(_JUDGES, judges, strict=True)
         for layer, x in vars(network).items()
     }
-    save_file(weights, WEIGHTS)
+    save_file(weights, path)

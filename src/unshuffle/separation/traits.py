@@ -38,6 +38,7 @@ _WORD = re.compile(rf"[{KANA_AND_HAN}]{{1,2}}|[^\W\d_{KANA_AND_HAN}]+|\d{{3,}}")
 _NAME = re.compile(r"(?<=[a-z,;] )[A-Z]\w+|\b[A-Z]{2,}\b")
 _MARK = re.compile(r"[^a-zA-Z0-9\s]")
 _NUMERAL = re.compile(r"(?<![\d.,])\d+(?![.,]?\d)")
+_FOLIO = re.compile(r"\W{0,2}(\d{1,3})\W{0,2}")
 _DIGITS = re.compile(r"\d+")
 _FAMILY = re.compile(r"[A-Za-z][a-z]+|[A-Z]{2}")
 
@@ -71,7 +72,10 @@ def traits_of(piece: Piece) -> Traits:
         if lines:
             bags |= _type(lines)
             measures |= _text_block(layout, lines)
-    numerals = ((place, x[-4:]) for place, line in edges for x in _NUMERAL.findall(line))
+    numerals = [(place, x[-4:]) for place, line in edges for x in _NUMERAL.findall(line)]
+    # A number on a line of its own may follow the text, at any height.
+    lowest = sorted(lines, key=lambda line: line.baseline)[-_EDGE_LINES:]
+    numerals += [("below", found[1]) for x in lowest if (found := _FOLIO.fullmatch(x.text))]
     return Traits(bags, measures, frozenset((place, int(x)) for place, x in numerals))
 
 

@@ -17,7 +17,7 @@ from unshuffle.separation.traits import Traits, traits_of
 from unshuffle.text.pages import split_pages
 from unshuffle.text.sentences import split_sentences
 
-_MOST_PIECES = 40
+_MOST_PIECES = 40  # of a novel
 _MARGIN = 0.1  # of a page's height, which is cut off
 _PIXELS_A_POINT = 300 / 72
 
@@ -32,7 +32,7 @@ class Sample:
 def read_pdfs(folder: Path) -> dict[str, list[Layout]]:
     found = {}
     for path in sorted(folder.glob("*.pdf")):
-        pieces = read([path], ReadOptions("page")).pieces[:_MOST_PIECES]
+        pieces = read([path], ReadOptions("page")).pieces
         found[path.name] = [piece.layout for piece in pieces if piece.layout]
     return found
 
@@ -44,7 +44,7 @@ def samples(kind: Kind, data: Path, split: str, pdfs: dict[str, list[Layout]]) -
     else:
         found = _prose(kind, data, split, chance)
     return [
-        Sample(name, family, [traits_of(piece) for piece in pieces[:_MOST_PIECES]])
+        Sample(name, family, [traits_of(piece) for piece in pieces])
         for name, family, pieces in found
         if pieces
     ]
