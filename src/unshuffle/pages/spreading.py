@@ -39,6 +39,7 @@ def spread(evidence: Evidence, copies: Sequence[list[int]], sequence: Sequence[i
         whole.last[tail] = 0
     binding = _BINDING + 2 * np.ptp(whole.next) + np.ptp(whole.first) + np.ptp(whole.last)
     whole.before[np.ix_([run[0] for run in runs.values()], tail)] = binding
+    bound = evidence.next.max() + binding
     for run in (*runs.values(), tail):
-        whole.next[run[:-1], run[1:]] = evidence.next.max() + binding
+        whole.next[run[:-1], run[1:]] = bound
     return whole

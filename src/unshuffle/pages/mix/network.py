@@ -102,18 +102,18 @@ class Network:
     def evidence(self, features: Features, model: Evidence) -> Evidence:
         stack, looks, words = self.names.page_inputs(features)
         count = len(looks)
-        total, step = Evidence.blank(count), max(1, _PAIRS_AT_ONCE // count)
-        for w in self.members:
-            pages, pairs = (
-                read_pages(w, stack, looks, words),
-                np.empty((count, count, 3), np.float32),
-            )
-            for start in range(0, count, step):
-                checkpoint()
-                rows = slice(start, start + step)
-                tables = self.names.pair_inputs(features, rows) * np.float32(STEP)
-                pairs[rows] = read_pairs(w, pages[rows], pages, tables, stack)
-            total += combined(w, stack, pages, pairs, model)[0]
+        pages = [read_pages(w, stack, looks, words) for w in self.members]
+        pairs = np.empty((len(pages), count, count, 3), np.float32)
+        step = max(1, _PAIRS_AT_ONCE // count)
+        for start in range(0, count, step):
+            checkpoint()
+            rows = slice(start, start + step)
+            tables = self.names.pair_inputs(features, rows) * np.float32(STEP)
+            for w, own, read in zip(self.members, pages, pairs, strict=True):
+                read[rows] = read_pairs(w, own[rows], own, tables, stack)
+        total = Evidence.blank(count)
+        for w, own, read in zip(self.members, pages, pairs, strict=True):
+            total += combined(w, stack, own, read, model)[0]
         return 1 / len(self.members) * total
 
     def save(self, folder: Path) -> None:
