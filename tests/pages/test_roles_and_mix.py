@@ -78,6 +78,18 @@ def test_a_back_cover_goes_last_where_the_numbers_count_the_front_one():
     assert restored([PARTS["cover"], *body, back]) == list(range(7))
 
 
+def test_a_publishers_mark_in_the_largest_type_is_no_title():
+    body = [page(prose(n), number=n) for n in range(2, 7)]
+    back = page(["HARBOUR TRUST"], size=90, top=720)
+    assert restored([PARTS["cover"], *body, back]) == list(range(7))
+
+
+def test_neither_cover_fills_the_hole_that_a_lost_page_left():
+    body = [page(prose(n), number=n) for n in (2, 3, 4, 5, 7, 8, 9)]
+    back = page(["Contact us", "office@example.org"], size=16, top=500)
+    assert restored([PARTS["cover"], *body, back]) == list(range(9))
+
+
 def test_a_dissent_follows_the_opinion_whose_numbers_it_repeats():
     heads = [("Opinion of the Court", 5), ("LEE, J., dissenting", 3)]
     pieces = [

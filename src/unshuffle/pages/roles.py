@@ -23,6 +23,7 @@ _INDEX_ENTRY = re.compile(r"[^\W\d_], \d{1,3}\b")
 _HEADING_NUMBER = r"\W*(?:(?:[\d.]+|[IVX]+|[A-Z])\W+)?"
 _LONGEST_HEADING = 60  # characters
 _OPENING = 3  # lines
+_LOWEST_TITLE = 0.85  # of the page's height
 
 
 @dataclass(frozen=True)
@@ -65,10 +66,16 @@ class SeenPage:
         return self.piece.printed_number if self.piece.layout else None
 
     @cached_property
+    def title(self) -> Line | None:
+        """Its largest line of words. What stands at the very foot is a publisher's mark."""
+        floor = _LOWEST_TITLE * self.piece.layout.height if self.piece.layout else 0
+        worded = (x for x in self.lines if sum(map(str.isalpha, x.text[:9])) > 1)
+        return max((x for x in worded if x.baseline < floor), key=lambda x: x.size, default=None)
+
+    @property
     def largest(self) -> float:
-        """Its largest type, in ems."""
-        sizes = (line.size for line in self.lines if sum(map(str.isalpha, line.text[:9])) > 1)
-        return max(sizes, default=self.em) / self.em
+        """The size of its title, in ems."""
+        return self.title.size / self.em if self.title else 1.0
 
     def is_headed(self, role: str, *, at_top: bool = False) -> bool:
         """A running head counts too, and so marks every page of its part."""

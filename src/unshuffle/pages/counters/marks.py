@@ -18,7 +18,7 @@ Value = tuple[int, ...]
 _DOTTED = r"\d{1,3}(?:\.\d{1,3}){0,5}"
 _SECTION = re.compile(rf"(§ ?)?({_DOTTED}|[A-Z](?:\.\d{{1,2}})+)([.)．]?)(?: |(?=[^\W\da-z])|$)")
 _LABELLED = re.compile(
-    r"([^\W\d_]{3,14})\.? ?(?:No\. ?)?((?:[A-Z][.-]?)?\d{1,3}(?:[.-]\d{1,3})*|[IVXL]{1,7}|[A-Z])"
+    r"([^\W\d_]{3,14})\.? ?(?:No\. ?|#)?((?:[A-Z][.-]?)?\d{1,3}(?:[.-]\d{1,3})*|[IVXL]{1,7}|[A-Z])"
     r"(?:$|\.$| ?[:：.–—-]+(?!\d) ?| (?=[^\sa-zà-ÿ]))"
 )
 _HAN_LABELLED = re.compile(
@@ -33,7 +33,7 @@ _INITIAL = re.compile(r"[A-Z]\.|[\w-]+(?:,| and [A-Z]\.| et al)")  # after "J.",
 _NOTE = re.compile(r"[(\[]?(\d{1,3})(?![\d,%]|\.\d)")
 _REFERENCE = re.compile(r"\[(\d{1,3})\](?: |$)")
 _EQUATION = re.compile(r"(?:^|[=≤≥≈∑∈+−].* )\((\d{1,3}(?:\.\d{1,3})?)\)$")
-_PART = re.compile(r"(.{4,}?)[ ,:–-]+\(?(\d{1,2}|[IVX]{1,4})(?: ?(?:/|of) ?\d+)?\)?")
+_PART = re.compile(r"(.{4,}?)[ ,:–-]+[(#]?(\d{1,2}|[IVX]{1,4})(?: ?(?:/|of) ?\d+)?\)?")
 _LINE_NUMBERS = re.compile(r"^lines (\d+)–(\d+)$", re.MULTILINE)
 _CAPTION = re.compile(pattern("pages", "caption"), re.IGNORECASE)
 _CITED = re.compile(rf"(?i)\b({_CAPTION.pattern})\.? ?(\d{{1,3}}(?:[.-]\d{{1,3}})*)")

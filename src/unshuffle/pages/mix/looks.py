@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from unshuffle.core.layout import ASIDE, Line
+from unshuffle.core.pieces import PrintedNumber
 from unshuffle.pages.counters import WEIGHTS, Counters
 from unshuffle.pages.roles import WORD, SeenPage, find_roles
 from unshuffle.text.marks import ends_sentence
@@ -174,6 +175,7 @@ def _setting(page: SeenPage, frame: Frame) -> Named:
     yield "scanned", layout.scanned
     yield "landscape", layout.width > layout.height
     yield "largest", math.log2(max(page.largest, 0.5))
+    yield "title's depth", 2 * page.title.baseline / max(layout.height, 1) if page.title else 2
     yield "in large type", share(line for line in lines if line.size > 1.15 * em)
     yield "in small type", share(line for line in lines if line.size < 0.93 * em)
     yield "in usual size", share(line for line in lines if abs(line.size / em - 1) < 0.05)
@@ -218,9 +220,10 @@ def _setting(page: SeenPage, frame: Frame) -> Named:
 def _numbers(pages: Sequence[SeenPage]) -> Iterator[dict[str, float]]:
     numbers = [page.number for page in pages]
     counts = Counter(numbers)
+    room = _room(counts)
     for number in numbers:
         if number is None:
-            yield {"unnumbered, alone": 1 / counts[None]}
+            yield {"unnumbered, alone": 1 / counts[None], **room}
             continue
         yield {
             "numbered": 1,
@@ -235,6 +238,27 @@ def _numbers(pages: Sequence[SeenPage]) -> Iterator[dict[str, float]]:
             "number below total": number.value < (number.total or 0),
             **{f"number {step:+} absent": not counts[number.plus(step)] for step in (-2, -1, 1, 2)},
         }
+
+
+def _room(counts: Counter[PrintedNumber | None]) -> dict[str, float]:
+    """Whether the numbers leave places for all the pages that have none."""
+    held = [number for number in counts if number]
+    if len(held) < 2:
+        return {}
+    values = {number.value for number in held if number.series == min(held, key=_rank).series}
+    in_front, inside = min(values) - 1, max(values) - min(values) + 1 - len(values)
+    spare = counts[None] - in_front - inside
+    return {
+        "no room in front": in_front == 0,
+        "room for one in front": in_front == 1,
+        "room inside": min(1, inside / max(1, counts[None])),
+        "one page spare": spare == 1,
+        "pages spare": max(0, spare) / max(1, counts[None]),
+    }
+
+
+def _rank(number: PrintedNumber) -> tuple[bool, str]:
+    return not number.roman, number.prefix
 
 
 def _counted(counters: Counters) -> list[dict[str, float]]:
@@ -264,7 +288,7 @@ def _reach(pages: Sequence[SeenPage]) -> Iterator[dict[str, float]]:
     )
     for page in pages:
         own = np.array([holders[word] - 1 for word in sorted(set(page.words))] or [0])
-        title = max(page.lines, key=lambda line: line.size).text if page.lines else page.text[:60]
+        title = page.title.text if page.title else page.text[:60]
         named = [word for word in WORD.findall(title.lower()) if word.isalpha()] or [""]
         yield {
             "words of its own": 2 * float(np.mean(own == 0)),

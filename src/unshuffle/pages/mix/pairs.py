@@ -23,6 +23,7 @@ Bags = Sequence[Collection[Hashable]]
 
 _MOST_HOLDERS = 60  # a mark that more pages have says little, and is slow to pair
 _EDGE_WORDS, _EDGE_LINES = 50, 6
+_STEM = 5  # letters
 _LABEL = re.compile(r"\b([A-ZА-Я][^\W\d_]{2})[^\W\d_]*\.? ?(\d+(?:[.-]\d+)?)|([図图表]) ?(\d+)")
 _DEFINED = re.compile(
     r"[\"“]([A-Z][^\W\d_]+)(?: \w+){0,3}[\"”](?:\)| means| shall)|\(([A-Z]{2,7})s?\)"
@@ -104,6 +105,7 @@ def _words(pages: Sequence[SeenPage]) -> Tables:
     tails, heads = [{*own[-_EDGE_WORDS:]} for own in body], [{*own[:_EDGE_WORDS]} for own in body]
     titles = [set(WORD.findall(" ".join(page.headings).lower())) for page in pages]
     yield from _similar("words", words, words)
+    yield from _topics([{word[:_STEM] for word in own} for own in words])
     yield from _similar("phrases", phrases, phrases)
     yield from _similar("edges", tails, heads)
     yield from _similar("end and page", tails, words)
@@ -119,6 +121,15 @@ def _words(pages: Sequence[SeenPage]) -> Tables:
             following[a].append(b)
     ends = [set(following[own[-1]] if own else ()) for own in body]
     yield "known phrase", _covered([set(own[:1]) for own in body], ends).T
+
+
+def _topics(stems: Bags) -> Tables:
+    """Two slides of one section may share no word, and yet have the same close neighbours."""
+    tables = dict(_similar("stems", stems, stems))
+    yield from tables.items()
+    reach = np.square(tables["stems most alike"]) + np.eye(len(stems), dtype=np.float32)
+    reach /= np.linalg.norm(reach, axis=1, keepdims=True)
+    yield "same neighbours", 2 * reach @ reach.T
 
 
 def _mentions(pages: Sequence[SeenPage]) -> Tables:
@@ -156,6 +167,13 @@ def _likeness(pages: Sequence[SeenPage]) -> Tables:
     yield from _similar("furniture", furniture, furniture)
     named = [set(WORD.findall(" ".join(page.headings[:2]).lower())) for page in pages]
     yield from _similar("title and furniture", named, furniture)
+    largest = [set(WORD.findall(p.title.text.lower() if p.title else "")) for p in pages]
+    yield from _similar("titles", largest, largest)
+    drawn = [
+        {tuple(map(round, box)) for box in page.piece.layout.drawings} if page.piece.layout else ()
+        for page in pages
+    ]
+    yield from _similar("drawings", drawn, drawn)
 
 
 def _setting(pages: Sequence[SeenPage]) -> Tables:

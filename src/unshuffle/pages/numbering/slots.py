@@ -21,7 +21,9 @@ _GAPS_A_STACK = 0.09  # how many runs of missing pages to expect; in under 30 pa
 _EACH_MISSING = 1.5  # nats for every page of a gap, since long gaps are rarer than short
 STARTS_AT_ONE = 2.0  # a series that reaches down to page 2 most likely has page 1
 _FULL_OPENING = 7.5  # a first page is as seldom lost as any other
-_FIRST_BARE = 2.5  # against an unnumbered page among numbered ones, if it is the only one
+# Against an unnumbered page among numbered ones, if it is the only one. OCR loses many numbers,
+# but in type that is about as rare as a lost page in a stack with a cover to spare.
+_FIRST_BARE, _FIRST_BARE_IN_TYPE = 2.5, 5.5
 _SPARE = 3  # slots for pages whose numbers prove wrong
 
 
@@ -119,7 +121,7 @@ def _prior(
     opening = range(start, low) if low - start <= loose else range(0)
     # Where nearly every page has its number, a lone hole is as likely a lost page as a bare one.
     holes = set(range(low, min(high, low + 2 * len(row)))) - set(values)
-    bare = _FIRST_BARE / max(1, len(holes)) ** 2
+    bare = (_FIRST_BARE_IN_TYPE if is_exact else _FIRST_BARE) / max(1, len(holes)) ** 2
     return [
         -bare * (value in holes)
         + _EACH_MISSING * (low <= value <= max(high, total) and (is_exact or bool(close)))

@@ -4,6 +4,7 @@ import argparse
 import random
 import warnings
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 import torch
@@ -11,6 +12,7 @@ from tqdm import tqdm
 
 from unshuffle.api import split
 from unshuffle.pages.mix.network import Network
+from unshuffle.research.training.mix.additions import with_additions
 from unshuffle.research.training.mix.fitting import fit, inputs_of, names_in
 from unshuffle.research.training.mix.stacks import Example, Pages, prose_stacks, worn
 
@@ -32,8 +34,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
     chance = random.Random(0)
     examples = [Example.of(pages) for pages in prose_stacks(args.data, chance) if pages.pieces]
-    for path in tqdm(paths, "reading", disable=None):
-        examples += map(Example.of, worn(Pages.scored(split(path, "page")), chance))
+    documents = [split(path, "page") for path in tqdm(paths, "reading", disable=None)]
+    for pieces in tqdm(documents, "scoring", disable=None):
+        examples += map(Example.of, worn(Pages.scored(pieces), chance))
+        other = chance.choice(documents)
+        for longer in with_additions(pieces, [] if other is pieces else other, chance):
+            examples += map(Example.of, islice(worn(Pages.scored(longer), chance), 2))
     names = names_in(examples)
     inputs = [inputs_of(example, names) for example in examples]
     members = [
