@@ -1,17 +1,26 @@
+import json
+import re
+import shutil
 from collections import Counter
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from tokenizers import Tokenizer, models, pre_tokenizers
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
+from unshuffle.core.errors import UnshuffleError
 from unshuffle.models.kim2022.aliases import merge_aliases
-from unshuffle.models.kim2022.characters import masked_window, stays_of, vote_shares
-from unshuffle.models.kim2022.people import Mention, NerFinder
+from unshuffle.models.kim2022.characters import stays_of, vote_shares
+from unshuffle.models.kim2022.model import KimModel
+from unshuffle.models.kim2022.people import Mention, NerFinder, every_name
 from unshuffle.models.kim2022.signals import Signals, random_scores
+from unshuffle.models.kim2022.text_windows import TextWindows
 from unshuffle.models.kim2022.topic import topic_overlap
-from unshuffle.models.kim2022.windows import Windows
+from unshuffle.models.kim2022.windows import Lengths, Windows
 
+# Stand-in networks, with the answers that the code of that format gave. Never regenerate them.
+OLDER = Path(__file__).with_name("kim2022-format1")
 CHAPTERS = [
     "At Bath, Mr. Hale met Ann Rowe. The rain fell, and Ann ran to Hale.",
     "Hope came back to Bath with Mrs. Hale and Miss Ann Rowe; hope, and hope again.",
@@ -20,8 +29,17 @@ CHAPTERS = [
 
 @pytest.fixture
 def tokenizer():
-    own = Tokenizer(models.WordLevel({"?": 0, "Hale": 1, "Ann": 2}, unk_token="?"))
+    words = [
+        "?",
+        "Hale",
+        "Ann",
+        "[",
+        "]",
+        *sorted(set(re.findall(r"\w+|\S", " ".join(CHAPTERS))) - {"Hale", "Ann"}),
+    ]
+    own = Tokenizer(models.WordLevel({word: n for n, word in enumerate(words)}, unk_token="?"))
     own.pre_tokenizer = pre_tokenizers.Whitespace()
+    own.post_processor = processors.BertProcessing(("]", 4), ("[", 3))
     own.add_special_tokens(["<main>", "<other>"])
     return own
 
@@ -57,6 +75,13 @@ def test_two_middle_chapters_get_no_vote_between_them():
     assert np.argwhere(shares).tolist() == [[0, 1], [2, 0], [2, 1], [2, 3], [3, 1]]
 
 
+def test_split_votes_follow_the_chances_and_reach_middle_chapters():
+    mentions = [Mention(chapter, 0, 1, "A") for chapter in range(3)]
+    chances = np.array([[0.3, 0.7, 0.0], [0.1, 0.8, 0.1], [0.0, 0.7, 0.3]])
+    shares = vote_shares(stays_of(mentions), chances, 3, splits_votes=True)
+    assert shares == pytest.approx(np.array([[0, 0.8, 1], [0.2, 0, 0.8], [0, 0.2, 0]]))
+
+
 def test_the_ner_model_decides_who_is_a_person(mentions):
     assert [(CHAPTERS[m.chapter][m.start : m.end], m.person) for m in mentions] == [
         ("Mr. Hale", "Mr Hale"),
@@ -83,11 +108,39 @@ def test_aliases_merge_and_relatives_stay_apart(people):
     assert len(set(meant.values())) == len(people)
 
 
-def test_a_window_hides_every_name_and_stops_at_its_chapter(tokenizer, mentions):
-    wide, narrow = Windows(tokenizer, 100, 1, 1), Windows(tokenizer, 4, 1, 1)
-    hidden = "At Bath, <other> met <main>. The rain fell, and <main> ran to <other>."
-    assert masked_window(wide, CHAPTERS, mentions, 2) == hidden
-    assert masked_window(narrow, CHAPTERS, mentions, 1) == "<other> met <main>. The"
+def test_without_a_tagger_places_count_as_people(mentions):
+    assert {m.person for m in every_name(CHAPTERS)} == {m.person for m in mentions} | {"Bath"}
+
+
+@pytest.mark.parametrize(
+    ("length", "index", "before", "after"),
+    [
+        (100, 2, "At Bath, <other> met <main>. The rain fell, and", "<main> ran to <other>."),
+        (4, 1, "<other> met", "<main>. The"),
+        (8, 5, "Bath with <other> and", "<main>; hope, and"),
+    ],
+)
+def test_a_window_hides_every_name_and_stops_at_its_chapter(
+    tokenizer, mentions, length, index, before, after
+):
+    window = (
+        Windows(tokenizer, Lengths(length)).of(CHAPTERS, mentions).window("character", index, 0)
+    )
+    assert window.before.tolist() == tokenizer.encode(before, add_special_tokens=False).ids
+    assert window.after.tolist() == tokenizer.encode(after, add_special_tokens=False).ids
+    older = TextWindows(tokenizer, Lengths(length)).of(CHAPTERS, mentions)
+    assert older.window("character", index, 0) == f"{before} {after}"
+
+
+def test_a_batch_is_what_the_tokenizer_would_make_and_marks_the_focus(tokenizer):
+    windows = Windows(tokenizer, Lengths(edge=3, boundary=2))
+    book = windows.of(CHAPTERS, [])
+    pair = tokenizer.encode("Hale.", "Hope came")
+    packed = windows.pack([book.window("boundary", 0, 1)])[:, 0]
+    assert packed.tolist() == [pair.ids, pair.type_ids, pair.attention_mask]
+    ids, segments, _ = windows.pack([book.window("first", 0, 0), book.window("last", 0, 0)])
+    assert ids.tolist() == [tokenizer.encode(text).ids for text in ("At Bath,", "to Hale.")]
+    assert segments.tolist() == [[0, 1, 1, 1, 1], [0, 0, 0, 0, 1]]
 
 
 def test_the_mix_weighs_z_scores_whatever_the_scale_of_its_parts():
@@ -98,3 +151,18 @@ def test_the_mix_weighs_z_scores_whatever_the_scale_of_its_parts():
     assert large.mix(0.25).before == pytest.approx(small.mix(0.25).before)
     assert [random_scores(small.mix(c)).std() for c in (0, 1)] == pytest.approx([1, 1])
     assert small.mix(0.25).next == pytest.approx(0.75 * small.mix(0).next)
+
+
+def test_a_folder_of_format_1_gives_the_answers_that_it_gave():
+    pytest.importorskip("simplemma", reason="needs the `train` extra")
+    stored = json.loads(OLDER.with_suffix(".json").read_text())
+    evidence = KimModel(OLDER, 1).evidence(stored["chapters"], "chapter")
+    for name, weights in stored["evidence"].items():
+        assert getattr(evidence, name) == pytest.approx(np.array(weights), abs=1e-4)
+
+
+def test_windows_of_a_later_format_are_refused(tmp_path):
+    folder = shutil.copytree(OLDER, tmp_path / "later")
+    (folder / "windows.json").write_text('{"format": 3}')
+    with pytest.raises(UnshuffleError, match="needs a newer unshuffle"):
+        KimModel(folder, 1)

@@ -5,22 +5,28 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from scipy.special import softmax
 
-pytest.importorskip("torch", reason="needs the `train` extra")
+torch = pytest.importorskip("torch", reason="needs the `train` extra")
 
 from unshuffle.core.evidence import Evidence
 from unshuffle.models.graph import Graph
-from unshuffle.models.kim2022.people import Mention
+from unshuffle.models.kim2022.people import Mention, every_name
 from unshuffle.models.kim2022.signals import Signals
-from unshuffle.models.kim2022.windows import Windows
+from unshuffle.models.kim2022.windows import Lengths, Windows
 from unshuffle.research.papers.kim2022 import published, search
 from unshuffle.research.papers.kim2022.books import Book
 from unshuffle.research.papers.kim2022.classifier_tables import classifier_figures
 from unshuffle.research.papers.kim2022.coreference import StanzaFinder
 from unshuffle.research.papers.kim2022.examples import Examples
-from unshuffle.research.papers.kim2022.networks import load_classifier
-from unshuffle.research.papers.kim2022.settings import Recipe
-from unshuffle.research.papers.kim2022.training import export_packed, fine_tune
+from unshuffle.research.papers.kim2022.networks import (
+    export_packed,
+    load_classifier,
+    load_vocabulary,
+)
+from unshuffle.research.papers.kim2022.readers import make_reader, principal_axes
+from unshuffle.research.papers.kim2022.settings import SIZES, Recipe
+from unshuffle.research.papers.kim2022.training import train
 from unshuffle.research.papers.shuffling import shuffle
 
 BOOK = Book(["c", "a", "d", "b"], [2, 0, 3, 1])
@@ -50,21 +56,33 @@ def test_true_signals_give_the_true_order_in_the_papers_rows():
     before = np.less.outer(BOOK.places, BOOK.places) * 1.0
     follows = BOOK.follows() * 1.0
     signals = Signals(None, before, BOOK.is_first(), BOOK.is_last(), follows, follows + follows.T)
-    found = search.every_method(signals, np.random.default_rng(0))
-    assert len(found) == 16
+    found = search.every_method(signals, 0.9, np.random.default_rng(0))
+    assert len(found) == 17
     assert all(published.ordering(method) for method in found)
     for method in (search.CHARACTER, search.BOUNDARY, search.ENDS, search.BEST):
         assert [BOOK.chapters[n] for n in found[method].order] == list("abcd")
 
 
-def test_labels_follow_the_true_order_and_not_the_shuffle():
+@pytest.fixture(scope="module")
+def vocabulary(tiny_models):
+    return load_vocabulary(str(tiny_models / "bert"), 0)
+
+
+def made_books(made_data, split):
+    rows = (made_data / f"novels/{split}.jsonl").read_text().splitlines()
+    return [Book(*shuffle(json.loads(row)["chapters"])) for row in rows if "Once" in row]
+
+
+def test_labels_follow_the_true_order_and_not_the_shuffle(vocabulary):
+    windows = Windows(vocabulary[0], Lengths())
     mentions = [Mention(chapter, at, at + 1, "A") for chapter in (0, 1, 3) for at in (0, 2, 4)]
     assert BOOK.mention_classes(mentions) == {0: 1, 2: 2, 3: 0, 5: 1, 6: 1, 8: 1}
-    rows = Examples("boundary", [BOOK]).drawn(Recipe(epochs=1), 0).tolist()
+    rows = Examples("boundary", windows, [BOOK]).drawn(Recipe(epochs=1), 0)
     assert len(rows) == 12
-    assert {BOOK.chapters[a] + BOOK.chapters[b] for _, a, b, n in rows if n} == {"ab", "bc", "cd"}
-    sampled = Examples("boundary", [BOOK]).drawn(Recipe(epochs=2, negatives=2), 0)
-    assert np.bincount(sampled[:, -1]).tolist() == [12, 6]
+    joins = rows[rows["label"] == 1][["a", "b"]].tolist()
+    assert {BOOK.chapters[a] + BOOK.chapters[b] for a, b in joins} == {"ab", "bc", "cd"}
+    sampled = Examples("boundary", windows, [BOOK]).drawn(Recipe(epochs=100, negatives=0.5), 0)
+    assert np.bincount(sampled["label"]).tolist() == [pytest.approx(450, abs=50), 300]
 
 
 def test_the_papers_baselines_follow_from_its_class_frequencies():
@@ -77,20 +95,47 @@ def test_the_papers_baselines_follow_from_its_class_frequencies():
 
 @pytest.mark.parametrize("family", ["roberta", "gpt2"])
 def test_each_family_learns_and_its_graph_agrees(made_data, tiny_models, tmp_path, family):
-    rows = (made_data / "novels/test.jsonl").read_text().splitlines()
-    books = [Book(*shuffle(json.loads(row)["chapters"])) for row in rows]
-    recipe = Recipe(rate=1e-2, batch=8, epochs=60, negatives=3, is_light=True)
-    network, tokenizer = load_classifier(str(tiny_models / family), 2, recipe, 0)
-    windows = Windows(tokenizer, 4, 2, 4)
-    fine_tune(network, windows, Examples("first", books), recipe, tmp_path / "checkpoint", 0)
-    heads = [windows.head(text, 2) for text in books[0].chapters]
-    assert windows.chances(network.run, heads, 2).argmax(1).tolist() == books[0].is_first().tolist()
+    books = made_books(made_data, "test")
+    network, tokenizer = load_classifier(str(tiny_models / family), 2, 0)
+    windows = Windows(tokenizer, Lengths(4, 2, 4))
+    examples = Examples("first", windows, books)
+    train(network, examples, Recipe(rate=1e-2, epochs=60), tmp_path / "checkpoint", 0)
+    rows = examples.drawn(Recipe(epochs=1), 0)
+    assert network.run(examples.batch(rows))[0].argmax(1).tolist() == rows["label"].tolist()
 
     export_packed(network, tmp_path / "graph")
-    uneven = [("Once", "the mill was old and cold"), ("Then", "it")]
-    alone = [windows.chances(network.run, [pair], 2)[0] for pair in uneven]
-    together = windows.chances(Graph(tmp_path / "graph", 1), uneven, 2)
+    book = windows.of(["Once", "the mill was old and cold", "it"], [])
+    uneven = [book.window("boundary", 0, 1), book.window("boundary", 0, 2)]
+    alone = [softmax(network.run(windows.pack([pair]))[0][0]) for pair in uneven]
+    together = softmax(Graph(tmp_path / "graph", 1)(windows.pack(uneven))[0], axis=1)
     assert together == pytest.approx(np.array(alone), abs=0.05)
+
+
+@pytest.mark.parametrize("classifier", ["character", "first", "last", "boundary"])
+def test_each_readers_graph_picks_the_right_rival_in_unseen_books(
+    made_data, vocabulary, tmp_path, classifier
+):
+    tokenizer, vectors = vocabulary
+    windows = Windows(tokenizer, Lengths(mention=40, edge=6, boundary=5))
+
+    def examples_of(split):
+        books = made_books(made_data, split)
+        return Examples(classifier, windows, books, [every_name(own.chapters) for own in books])
+
+    torch.manual_seed(0)
+    reader = make_reader(classifier, principal_axes(vectors, torch.ones(len(vectors))), windows)
+    recipe = replace(SIZES["cpu"].recipe(classifier), batch=64, epochs=20, negatives=1)
+    train(reader, examples_of("train"), recipe, tmp_path / "checkpoint", 0)
+    export_packed(reader, tmp_path / "graph", is_quantised=False)
+
+    unseen = examples_of("test")
+    rows = unseen.drawn(Recipe(epochs=1), 0)
+    chances = softmax(Graph(tmp_path / "graph", 1)(unseen.batch(rows))[0], axis=1)
+    winners = np.flatnonzero(rows["label"] != unseen.common_class)
+    assert len(winners)
+    for row in winners:
+        _, contest, _, _, label, _ = rows[row]
+        assert chances[row, label] == chances[rows["contest"] == contest, label].max()
 
 
 def test_stanzas_chains_make_pronouns_into_mentions():

@@ -58,13 +58,21 @@ def test_every_sentence_model_learns_and_stands_beside_its_published_figure(chen
 
 def test_the_chapter_report_has_every_row_and_figure(kim):
     tables = results(kim)["tables"]
-    assert len(tables["Ordering"]) == 17
+    assert len(tables["Ordering"]) == 19
     assert len({row["task"] for row in tables["Classifiers"]}) == 7
     assert all(
         row["core-seconds a book"]["value"] > 0 for row in tables["Against the shipped model"]
     )
     assert {path.stem for path in kim.glob("*.png")} == {"topic", "scores", "by-length"}
     assert "found by ner, without coreference" in (kim / "report.md").read_text(encoding="utf-8")
+
+
+def test_the_papers_own_size_runs_on_stand_in_encoders(made_data, tiny_models, tmp_path):
+    flags = ["--size", "paper", *kim_flags(tiny_models), "--encoder", tiny_models / "gpt2"]
+    assert reproduce("kim2022", made_data, tmp_path, *flags) == 0
+    tables = results(tmp_path)["tables"]
+    assert len(tables["Ordering"]) == 18
+    assert {"bert", "gpt2"} < {row["model"] for row in tables["Classifiers"]}
 
 
 def test_bad_records_are_skipped_by_name(chen, kim):

@@ -8,9 +8,7 @@ import numpy as np
 
 from unshuffle.core.evidence import Weights
 from unshuffle.models.kim2022.people import Mention
-from unshuffle.models.kim2022.windows import Windows
 
-MAIN, OTHER = "<main>", "<other>"
 CLASSES = ("entry", "middle", "exit")
 ENTRY, MIDDLE, EXIT = range(3)
 
@@ -36,45 +34,29 @@ def scored_mentions(people: Sequence[Sequence[Stay]]) -> list[int]:
     return sorted({index for own in people for stay in own for index in (stay.first, stay.last)})
 
 
-def masked_window(
-    windows: Windows, chapters: Sequence[str], mentions: Sequence[Mention], index: int
-) -> str:
-    """The text around one mention, with its person as <main> and everyone else as <other>."""
-    centre = mentions[index]
-    text, reach = chapters[centre.chapter], windows.mention_reach
-
-    def masked(start: int, end: int, step: int) -> str:
-        inside, near = [], index + step
-        while 0 <= near < len(mentions) and mentions[near].chapter == centre.chapter:
-            if mentions[near].start < start or mentions[near].end > end:
-                break
-            inside.append(mentions[near])
-            near += step
-        parts = []
-        for mention in sorted(inside):
-            parts += [
-                text[start : mention.start],
-                MAIN if mention.person == centre.person else OTHER,
-            ]
-            start = mention.end
-        return "".join([*parts, text[start:end]])
-
-    half = windows.mention // 2
-    left = windows.tail(masked(max(0, centre.start - reach), centre.start, -1), half)
-    return left + MAIN + windows.head(masked(centre.end, centre.end + reach, 1), half)
-
-
-def vote_shares(people: Sequence[Sequence[Stay]], chances: Weights, count: int) -> Weights:
+def vote_shares(
+    people: Sequence[Sequence[Stay]], chances: Weights, count: int, splits_votes: bool = False
+) -> Weights:
     """[i, j]: the share of the pair's votes that put i before j.
 
-    `chances` has a row for each of the `scored_mentions`, and a column for each class.
+    `chances` has a row for each of the `scored_mentions`, and a column for each class. In the
+    paper, a person's likeliest entry and exit take all the votes. Split, they go by the chances.
     """
+
+    def portions(rows: list[int], column: int) -> Weights:
+        own: Weights = chances[rows, column]
+        if splits_votes:
+            return own / max(float(own.sum()), 1e-30)
+        return np.where(np.arange(len(own)) == own.argmax(), 1.0, 0.0)
+
     row = {index: row for row, index in enumerate(scored_mentions(people))}
     votes = np.zeros((count, count))
     for own in people:
         chapters = [stay.chapter for stay in own]
-        votes[max(own, key=lambda stay: chances[row[stay.first], ENTRY]).chapter, chapters] += 1
-        votes[chapters, max(own, key=lambda stay: chances[row[stay.last], EXIT]).chapter] += 1
+        entries = portions([row[stay.first] for stay in own], ENTRY)
+        exits = portions([row[stay.last] for stay in own], EXIT)
+        votes[np.ix_(chapters, chapters)] += entries[:, None] + exits
     np.fill_diagonal(votes, 0)
+    # A pair with less than one whole vote has less weight.
     shares: Weights = votes / np.maximum(votes + votes.T, 1)
     return shares

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from tokenizers import Tokenizer
 
 from unshuffle.models.kim2022.aliases import SHORT_TITLES, TITLES, merge_aliases
-from unshuffle.models.kim2022.windows import Network, pack
+from unshuffle.models.kim2022.batches import Network, pack
 from unshuffle.text.languages import any_of
 
 _CAPITALISED = r"[A-ZÀ-Þ][A-Za-zÀ-ÿ]*[a-zß-ÿ]\b"
@@ -55,13 +55,7 @@ class NerFinder:
         votes: Counter[str] = Counter()
         for use, is_person in zip(samples, self._tags(chapters, samples), strict=True):
             votes[use.person] += 1 if is_person else -1
-        every = sorted(use for own in uses.values() for use in own)
-        names = [
-            with_title(chapters, run[0].chapter, run[0].start, run[-1].end)
-            for run in _runs(chapters, every)
-            if any(use.person in votes and votes[use.person] >= 0 for use in run)
-        ]
-        return by_person(names)
+        return _people(chapters, uses, {word for word, vote in votes.items() if vote >= 0})
 
     def _tags(self, chapters: Sequence[str], uses: Sequence[Mention]) -> Iterator[bool]:
         for start in range(0, len(uses), _EXCERPTS_A_BATCH):
@@ -80,6 +74,25 @@ class NerFinder:
                 yield token is not None and own[token] in self.person_labels
 
 
+def every_name(chapters: Sequence[str]) -> list[Mention]:
+    """A finder that needs no model, and takes places and the like for people too."""
+    uses = _proper_words(chapters)
+    return _people(chapters, uses, uses)
+
+
+def _people(
+    chapters: Sequence[str], uses: dict[str, list[Mention]], personal: Container[str]
+) -> list[Mention]:
+    """Each run of proper words that holds a `personal` one names a person."""
+    every = sorted(use for own in uses.values() for use in own)
+    names = [
+        with_title(chapters, run[0].chapter, run[0].start, run[-1].end)
+        for run in _runs(chapters, every)
+        if any(use.person in personal for use in run)
+    ]
+    return by_person(names)
+
+
 def by_person(names: Sequence[Mention]) -> list[Mention]:
     """From mentions that hold a name as it is written, to ones that hold whom it means."""
     meant = merge_aliases(Counter(name.person for name in names))
@@ -88,8 +101,8 @@ def by_person(names: Sequence[Mention]) -> list[Mention]:
 
 def _proper_words(chapters: Sequence[str]) -> dict[str, list[Mention]]:
     """The uses of each word that has a capital even inside sentences."""
-    capitals = Counter(word for text in chapters for word in _INSIDE_SENTENCE.findall(text))
-    lower = Counter(word for text in chapters for word in _LOWER_CASE.findall(text))
+    whole = "\n".join(chapters)
+    capitals, lower = Counter(_INSIDE_SENTENCE.findall(whole)), Counter(_LOWER_CASE.findall(whole))
     proper = {word for word, n in capitals.items() if 2 * n > lower[word.lower()]} - TITLES
     uses = defaultdict(list)
     for chapter, text in enumerate(chapters):

@@ -3,19 +3,18 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations
+from typing import Any
 
 import numpy as np
+from scipy.special import softmax
 
 from unshuffle.core.evidence import Evidence, Weights
-from unshuffle.models.kim2022.characters import (
-    masked_window,
-    scored_mentions,
-    stays_of,
-    vote_shares,
-)
+from unshuffle.models.kim2022.batches import Network
+from unshuffle.models.kim2022.characters import scored_mentions, stays_of, vote_shares
 from unshuffle.models.kim2022.people import Mention
+from unshuffle.models.kim2022.text_windows import TextWindows
 from unshuffle.models.kim2022.topic import topic_overlap
-from unshuffle.models.kim2022.windows import Network, Windows
+from unshuffle.models.kim2022.windows import Windows
 
 CLASSIFIERS = {"character": 3, "first": 2, "last": 2, "boundary": 2}  # with their classes
 BEST_SHARE = 0.75  # the paper's c, in both of its mixes
@@ -51,31 +50,36 @@ class Signals:
 
 
 def read_signals(
-    windows: Windows,
+    windows: Windows | TextWindows,
     networks: Mapping[str, Network],
     chapters: Sequence[str],
     mentions: Sequence[Mention],
+    splits_votes: bool,
 ) -> Signals:
     count, people = len(chapters), stays_of(mentions)
-    tails = [windows.tail(text, windows.boundary) for text in chapters]
-    heads = [windows.head(text, windows.boundary) for text in chapters]
-    inputs: dict[str, Sequence[str | tuple[str, str]]] = {
-        "character": [
-            masked_window(windows, chapters, mentions, i) for i in scored_mentions(people)
-        ],
-        "first": [windows.head(text, windows.edge) for text in chapters],
-        "last": [windows.tail(text, windows.edge) for text in chapters],
-        "boundary": [(tails[i], heads[j]) for i, j in permutations(range(count), 2)],
+    book, each_chapter = windows.of(chapters, mentions), [(a, a) for a in range(count)]
+    candidates = {
+        "character": [(index, index) for index in scored_mentions(people)],
+        "first": each_chapter,
+        "last": each_chapter,
+        "boundary": list(permutations(range(count), 2)),
     }
-    chances = {
-        name: windows.chances(networks[name], inputs[name], classes)
-        for name, classes in CLASSIFIERS.items()
-    }
+
+    def read(name: str) -> Weights:
+        found, size = [np.zeros((0, CLASSIFIERS[name]))], windows.windows_a_batch
+        for start in range(0, len(candidates[name]), size):
+            own: list[Any] = [
+                book.window(name, a, b) for a, b in candidates[name][start : start + size]
+            ]
+            found.append(softmax(networks[name](windows.pack(own))[0], axis=1))
+        return np.concatenate(found)
+
+    chances = {name: read(name) for name in CLASSIFIERS}
     boundary = np.zeros((count, count))
     boundary[~np.eye(count, dtype=bool)] = chances["boundary"][:, 1]
     return Signals(
         mentions=chances["character"],
-        character=vote_shares(people, chances["character"], count),
+        character=vote_shares(people, chances["character"], count, splits_votes),
         first=chances["first"][:, 1],
         last=chances["last"][:, 1],
         boundary=boundary,

@@ -31,10 +31,13 @@ def classifier_tables(
     books: Sequence[Book],
     mentions: Sequence[Sequence[Mention]],
     signals: Mapping[str, Sequence[Signals]],
+    class_weights: Sequence[float],
 ) -> None:
     """`signals` has each encoder's, for each book."""
     predictions = {
-        encoder: [_predictions(*each) for each in zip(books, mentions, own, strict=True)]
+        encoder: [
+            _predictions(*each, class_weights) for each in zip(books, mentions, own, strict=True)
+        ]
         for encoder, own in signals.items()
     }
     rows: list[list[Cell]] = []
@@ -55,27 +58,26 @@ def classifier_tables(
             rows.append([*_row(task, name, counts), ""])
     report.table("Classifiers", _COLUMNS, rows)
     report.text(
-        "A classifier chooses its likeliest class. One trained on sampled negatives says yes too "
-        "often, which lowers its precision but not its AUC. Brackets hold the published GPT-2 "
-        "beside GPT-2, and the published RoBERTa beside any other encoder."
+        "A classifier chooses its likeliest class, from one window. The chances of entry, middle "
+        f"and exit are first weighted {' : '.join(map(str, class_weights))}. Brackets hold the "
+        "published GPT-2 beside GPT-2, and the published RoBERTa beside any other encoder."
     )
     _among_the_top(report, predictions)
 
 
 def _predictions(
-    book: Book, mentions: Sequence[Mention], signals: Signals
+    book: Book, mentions: Sequence[Mention], signals: Signals, class_weights: Sequence[float]
 ) -> dict[str, _Predictions]:
     def binary(chances: Table, truth: Labels) -> _Predictions:
         return _Predictions(chances, (chances > 0.5).astype(np.float64), truth)
 
     classes = np.array(list(book.mention_classes(mentions).values()))
     chances = signals.mentions.reshape(-1, len(CLASSES))
+    likeliest = (chances * class_weights).argmax(axis=1)
     is_pair = ~np.eye(len(book.chapters), dtype=bool)
     return {
         **{
-            name: _Predictions(
-                chances[:, n], (chances.argmax(axis=1) == n) * 1.0, (classes == n) * 1
-            )
+            name: _Predictions(chances[:, n], (likeliest == n) * 1.0, (classes == n) * 1)
             for n, name in enumerate(CLASSES)
         },
         "first chapter": binary(signals.first, book.is_first()),

@@ -11,13 +11,12 @@ from tqdm import tqdm
 
 from unshuffle.core.errors import UnshuffleError
 from unshuffle.models.kim2022.model import NER, load_finder
-from unshuffle.models.kim2022.people import Finder, Mention
+from unshuffle.models.kim2022.people import Finder, Mention, every_name
 from unshuffle.research.papers.experiment import Experiment
 from unshuffle.research.papers.kim2022.books import Book
 from unshuffle.research.papers.kim2022.coreference import StanzaFinder
-from unshuffle.research.papers.kim2022.networks import load_ner
+from unshuffle.research.papers.kim2022.networks import export_packed, load_ner, short_name
 from unshuffle.research.papers.kim2022.settings import People
-from unshuffle.research.papers.kim2022.training import export_packed, short_name
 from unshuffle.research.training.loop import best_device
 
 _STANZA = "Stanza, with coreference"
@@ -38,6 +37,11 @@ class PeopleSearch:
             stored = self._experiment.stage(f"people/{split}-{number}", partial(self._find, book))
             found.append([Mention(*mention) for mention in stored])
         return found
+
+    def in_training(self, books: Sequence[Book]) -> list[list[Mention]]:
+        if self._people.tags_training:
+            return self.mentions("train", books)
+        return [every_name(book.chapters) for book in tqdm(books, "names in train", mininterval=2)]
 
     def _find(self, book: Book) -> list[Mention]:
         return self._finder(book.chapters)

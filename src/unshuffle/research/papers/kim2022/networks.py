@@ -1,5 +1,7 @@
 """Hugging Face models as functions of one packed batch."""
 
+import re
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,9 +17,9 @@ from transformers import (
 )
 
 from unshuffle.core.errors import UnshuffleError
-from unshuffle.models.kim2022.characters import MAIN, OTHER
+from unshuffle.models.kim2022.windows import MAIN, OTHER
 from unshuffle.models.pretrained import load_pretrained
-from unshuffle.research.papers.kim2022.settings import Recipe
+from unshuffle.research.training.export import export
 
 
 class Packed(nn.Module):
@@ -38,7 +40,7 @@ class Packed(nn.Module):
         return [self(torch.from_numpy(batch).to(self.model.device)).float().cpu().numpy()]
 
 
-def load_classifier(name: str, classes: int, recipe: Recipe, seed: int) -> tuple[Packed, Tokenizer]:
+def load_classifier(name: str, classes: int, seed: int) -> tuple[Packed, Tokenizer]:
     torch.manual_seed(seed)
     model, tokenizer = load_pretrained(
         AutoModelForSequenceClassification,
@@ -47,7 +49,6 @@ def load_classifier(name: str, classes: int, recipe: Recipe, seed: int) -> tuple
         num_labels=classes,
         ignore_mismatched_sizes=True,
         attn_implementation="eager",
-        **({"num_hidden_layers": recipe.layers} if recipe.layers else {}),
     )
     if model.config.pad_token_id is None:  # GPT-2 has no token for padding, or to separate texts
         model.config.pad_token_id = end = model.config.eos_token_id
@@ -56,12 +57,14 @@ def load_classifier(name: str, classes: int, recipe: Recipe, seed: int) -> tuple
         tokenizer.post_processor = TemplateProcessing("$A", f"$A {mark} $B", [(mark, end)])
     tokenizer.add_special_tokens([AddedToken(mark, lstrip=True) for mark in (MAIN, OTHER)])
     model.resize_token_embeddings(tokenizer.get_vocab_size(), mean_resizing=False)
-    if recipe.is_light:
-        model.get_input_embeddings().requires_grad_(False)
-        for module in model.modules():
-            if isinstance(module, nn.Dropout):
-                module.p = 0.0
     return Packed(model), tokenizer
+
+
+def load_vocabulary(name: str, seed: int) -> tuple[Tokenizer, Tensor]:
+    """An encoder's tokenizer, and the vector of each token."""
+    network, tokenizer = load_classifier(name, 2, seed)
+    (vectors,) = network.model.get_input_embeddings().parameters()
+    return tokenizer, vectors.detach().float()
 
 
 def load_ner(name: str) -> tuple[Packed, Tokenizer, list[int]]:
@@ -77,3 +80,13 @@ def load_ner(name: str) -> tuple[Packed, Tokenizer, list[int]]:
             "Give --ner one that tags people, such as dslim/bert-base-NER."
         )
     return Packed(model).eval(), tokenizer, people
+
+
+def export_packed(network: nn.Module, path: Path, is_quantised: bool = True) -> None:
+    example = torch.ones((3, 2, 7), dtype=torch.int64)
+    example[2, 1, 5:] = 0  # without padding, the trace would leave out the mask
+    export(network.cpu(), [example], path, quantised=["MatMul"] if is_quantised else [])
+
+
+def short_name(model: str) -> str:
+    return re.sub(r"[^\w.-]", "-", Path(model).resolve().name)

@@ -1,9 +1,11 @@
 """The figures that Kim and Skiena report, in hundredths as they give them."""
 
 from unshuffle.research.papers.kim2022.search import (
+    BEST,
     BOUNDARY,
     CHARACTER,
     ENDS,
+    UNSPLIT,
     from_path,
     from_random,
     with_topic,
@@ -31,6 +33,7 @@ _ORDERING = {
     from_path(0.75): (1.50, 21.68, 59.49, 74.52, 55.16),
     from_path(1): (1.28, 21.41, 58.50, 73.70, 51.99),
 }
+_ORDERING |= {BEST: _ORDERING[from_path(0.75)], UNSPLIT: _ORDERING[CHARACTER]}
 
 ALWAYS, GUESSING = "always this class", "guessing by frequency"
 # F1, precision, recall and accuracy, as far as they are given.

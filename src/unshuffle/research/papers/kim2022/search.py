@@ -17,6 +17,8 @@ from unshuffle.solve.path import best_path
 
 SHARES = (0.0, 0.25, 0.5, 0.75)
 CHARACTER, BOUNDARY, ENDS = "character", "boundary", "boundary + first/last (B)"
+BEST = "the mix, at the model's own c"
+UNSPLIT = "character, with unsplit votes"
 
 _SWAPS_AT_ONCE = 32
 
@@ -33,9 +35,6 @@ def from_path(share: float) -> str:
     return f"character and BT from the best path, c = {share:g}"
 
 
-BEST = from_path(BEST_SHARE)
-
-
 class Found(NamedTuple):
     order: list[int]
     objective: Evidence
@@ -47,26 +46,31 @@ class Found(NamedTuple):
         return [float((score - chance.mean()) / (chance.std() or 1)) for score in scores]
 
 
-def every_method(signals: Signals, random: np.random.Generator) -> dict[str, Found]:
+def every_method(
+    signals: Signals, best_share: float, random: np.random.Generator
+) -> dict[str, Found]:
     start = random.permutation(len(signals.first)).tolist()
     paths = {BOUNDARY: signals.boundaries(), ENDS: signals.path(1.0)}
     paths |= {with_topic(share): signals.path(share) for share in SHARES}
-    found = {CHARACTER: _by_swaps(signals.characters(), start, random)}
+    found = {CHARACTER: by_swaps(signals.characters(), start, random)}
     found |= {name: Found(exact_path(objective), objective) for name, objective in paths.items()}
     path = found[with_topic(BEST_SHARE)].order
     mixes = {share: signals.mix(share) for share in (*SHARES, 1.0)}
-    found |= {from_random(share): _by_swaps(mixes[share], start, random) for share in SHARES}
-    return found | {from_path(share): _by_swaps(mix, path, random) for share, mix in mixes.items()}
-
-
-def best_method(signals: Signals) -> list[int]:
-    path = exact_path(signals.path(BEST_SHARE))
-    return swap_search(signals.mix(BEST_SHARE), path, np.random.default_rng(0))
+    found |= {from_random(share): by_swaps(mixes[share], start, random) for share in SHARES}
+    found |= {from_path(share): by_swaps(mix, path, random) for share, mix in mixes.items()}
+    best = found.get(from_path(best_share)) or by_swaps(signals.mix(best_share), path, random)
+    return found | {BEST: best}
 
 
 def orderer(folder: Path) -> Orderer:
     model = KimModel(folder, threads=1)
-    return lambda chapters: best_method(model.signals(chapters))
+
+    def order(chapters: Sequence[str]) -> list[int]:
+        signals = model.signals(chapters)
+        path, mix = exact_path(signals.path(BEST_SHARE)), signals.mix(model.mixing.character_share)
+        return swap_search(mix, path, np.random.default_rng(0))
+
+    return order
 
 
 def exact_path(evidence: Evidence) -> list[int]:
@@ -93,7 +97,7 @@ def swap_search(evidence: Evidence, start: Sequence[int], random: np.random.Gene
     return [int(chapter) for chapter in order]
 
 
-def _by_swaps(objective: Evidence, start: Sequence[int], random: np.random.Generator) -> Found:
+def by_swaps(objective: Evidence, start: Sequence[int], random: np.random.Generator) -> Found:
     return Found(swap_search(objective, start, random), objective)
 
 

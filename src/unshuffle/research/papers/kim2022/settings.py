@@ -1,18 +1,11 @@
 """What each size of the reproduction trains and measures."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+
+from unshuffle.models.kim2022.model import Mixing
+from unshuffle.models.kim2022.windows import Lengths
 
 ROBERTA, GPT2 = "FacebookAI/roberta-base", "openai-community/gpt2"
-_MINILM = "sentence-transformers/all-MiniLM-L6-v2"
-
-
-@dataclass(frozen=True)
-class Lengths:
-    """Of windows, in tokens. The paper's 512 include those that the tokenizer adds."""
-
-    mention: int = 508
-    edge: int = 510
-    boundary: int = 254  # on each side
 
 
 @dataclass(frozen=True)
@@ -22,6 +15,7 @@ class People:
     words: int = 500
     passages: int = 15
     reach: int = 100
+    tags_training: bool = True  # if not, every name in a training book counts as a person
 
 
 @dataclass(frozen=True)
@@ -31,56 +25,59 @@ class Recipe:
     rate: float = 5e-5
     batch: int = 8
     epochs: int = 3
-    negatives: int | None = None  # drawn anew each epoch, for each positive; None takes all
-    most_examples: int | None = None  # for each classifier, over all epochs
-    layers: int | None = None  # keep only the lowest so many
-    is_light: bool = False  # no dropout, and frozen embeddings
+    negatives: float = 1.0  # the share of the common class that is drawn in each epoch
+    ranks: bool = False  # also learns which of a set of rivals wins
+    most_examples: int | None = None  # over all epochs
+    is_shallow: bool = False  # a reader in place of the encoder's layers
+    table_rate: float = 0.0  # for a reader's tables of tokens
+    penalty: float = 0.0  # on the sum of those tables' squares
 
 
 @dataclass(frozen=True)
 class Settings:
     encoders: tuple[str, ...] = (ROBERTA, GPT2)  # the first orders the books
-    lengths: Lengths = Lengths()
+    lengths: Lengths = field(default_factory=Lengths)
     people: People = People()
-    recipe: Recipe = Recipe()
-    # Where the boundary classifier starts elsewhere. It must have the encoder's vocabulary.
-    boundary: tuple[str, Recipe] | None = None
-    trials: tuple[str, ...] = ()  # run for a few steps at full size; the first is also timed
+    character: Recipe = Recipe()
+    edge: Recipe = Recipe()  # for first chapters, and for last
+    boundary: Recipe = Recipe()
+    mixing: Mixing = field(default_factory=Mixing)
+    # Entry, middle and exit. F1 is that of the class whose chance is highest when so weighted.
+    class_weights: tuple[float, float, float] = (1, 1, 1)
+    trials: tuple[str, ...] = ()  # fine-tuned whole, for a few steps
     # These count books. None takes all that there are.
     trained: int | None = None
-    searched: int | None = None  # for people, among those trained on
     tested: int | None = None
     timed: int = 20
 
-    def start_of(self, classifier: str, encoder: str) -> tuple[str, Recipe]:
-        return (classifier == "boundary" and self.boundary) or (encoder, self.recipe)
+    def recipe(self, classifier: str) -> Recipe:
+        return {"character": self.character, "boundary": self.boundary}.get(classifier, self.edge)
 
 
+_SHALLOW = Recipe(is_shallow=True, table_rate=3e-2, penalty=1e-5, ranks=True)
+_CPU = Settings(
+    (ROBERTA,),
+    Lengths(mention=4096),
+    People("dslim/distilbert-NER", False, words=200, passages=1, reach=20, tags_training=False),
+    character=replace(_SHALLOW, rate=8e-3, batch=1024, epochs=2),
+    edge=replace(_SHALLOW, rate=5e-2, batch=1024, epochs=12, table_rate=0.2, penalty=1.5e-5),
+    boundary=replace(_SHALLOW, rate=1e-2, batch=128, epochs=2, negatives=0.1),
+    mixing=Mixing(splits_votes=True, character_share=0.9),
+    class_weights=(3, 1, 5),
+    trials=(ROBERTA, GPT2),
+    tested=80,
+    timed=4,
+)
 SIZES = {
-    "smoke": Settings(
-        (_MINILM,),
-        Lengths(mention=16, edge=24, boundary=12),
-        People(tries_stanza=False, words=8, passages=1, reach=20),
-        Recipe(3e-4, 16, 1, negatives=2, most_examples=320, layers=1, is_light=True),
+    "smoke": replace(
+        _CPU,
+        encoders=("sentence-transformers/all-MiniLM-L6-v2",),
+        people=replace(_CPU.people, model=People.model, words=8),
+        trials=(),
         trained=12,
-        searched=6,
         tested=2,
         timed=1,
     ),
-    "cpu": Settings(
-        (_MINILM,),
-        Lengths(mention=32, edge=64, boundary=48),
-        People("dslim/distilbert-NER", tries_stanza=False, words=60, passages=1, reach=20),
-        Recipe(2e-4, 32, 2, negatives=2, most_examples=24_000, layers=2, is_light=True),
-        # In so few steps, MiniLM itself does not learn to compare two texts at all.
-        boundary=(
-            "cross-encoder/ms-marco-MiniLM-L6-v2",
-            Recipe(1e-4, 32, 1, negatives=1, most_examples=14_400, layers=3, is_light=True),
-        ),
-        trials=(ROBERTA, GPT2),
-        searched=300,
-        tested=80,
-        timed=4,
-    ),
+    "cpu": _CPU,
     "paper": Settings(),
 }
