@@ -111,6 +111,6 @@ BENCHMARKS = [
     Benchmark("chapters/own-text/french", 5, french),
     Benchmark("sentences/own-text/speeches", 6, speeches),
     Benchmark("training/chen2016", 90, partial(reproduction, "chen2016")),
-    Benchmark("training/kim2022", 90, partial(reproduction, "kim2022")),
+    Benchmark("training/kim2022", 13, partial(reproduction, "kim2022")),
     Benchmark("training/signals", 600, signals),
 ]

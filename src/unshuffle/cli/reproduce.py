@@ -17,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--size",
         choices=["smoke", "cpu", "paper"],
         default="smoke",
-        help="smoke: a minute or two (the default); cpu: about an hour of one core; "
+        help="smoke: a minute or two (the default); cpu: up to an hour of one core; "
         "paper: the published settings, for a GPU",
     )
     add_data_argument(parser, required=True)
