@@ -1,5 +1,6 @@
 import importlib.util
 import json
+import shutil
 
 import pytest
 
@@ -29,6 +30,29 @@ def test_a_trained_book_model_orders_every_unit_and_is_not_overwritten(tiny_data
 
     assert train(tiny_data, folder, "--seed", "1") == 2
     assert "other settings" in capsys.readouterr().err
+
+
+@needs_torch
+def test_added_novels_and_modern_prose_are_learnt_from(tiny_data, tmp_path):
+    from unshuffle.research.training.book.books import TrainingBooks
+    from unshuffle.research.training.book.train import write_lexicon_and_breaks
+    from unshuffle.research.training.run import Run
+
+    data = shutil.copytree(tiny_data, tmp_path / "data")
+    shutil.copytree(data / "novels", data / "more-novels")
+    (data / "varied").mkdir()
+    row = {"kind": "contract", "lines": ["The tenant shall pay the rent."] * 600}
+    (data / "varied/train.jsonl").write_text(json.dumps(row))
+    run = Run(data, tmp_path / "model", effort=0.0001)
+    run.begin()
+    books = TrainingBooks(run)
+    assert len(books.novels()) == 12
+
+    graphs = []
+    for modern in ([], books.modern()):
+        write_lexicon_and_breaks(run, books.novels(), modern)
+        graphs.append((run.output / "breaks.onnx").read_bytes())
+    assert graphs[0] != graphs[1]
 
 
 @needs_torch

@@ -11,7 +11,7 @@ from unshuffle.research.training import loop
 from unshuffle.research.training.book import positions
 from unshuffle.research.training.book.books import FOLDS
 from unshuffle.research.training.book.breaks import EdgeReader
-from unshuffle.research.training.book.draws import some_pages
+from unshuffle.research.training.book.draws import some_pages, some_scenes
 from unshuffle.research.training.book.network import BookEnsemble, EnsembleShape, Size
 from unshuffle.research.training.export import export
 from unshuffle.research.training.muon import Muon
@@ -110,6 +110,19 @@ def test_training_stacks_are_whole_texts_and_excerpts():
     facts = [pause_facts(some_pages(words, 6, random)) for _ in range(60)]
     ends = [(stack[0, 0], stack[-1, 1]) for stack in facts]
     assert min(ends.count((1, 1)), ends.count((0, 0))) > 6
+
+
+def test_training_scenes_are_in_order_and_never_cross_a_chapters_end():
+    sentence = "Then the {} went on and on with the long tale. "
+    names = [f"c{letter}" for letter in "abcdefghijklmnopqrst"]
+    words = read_words([sentence.format(name) * 300 for name in names])
+    random = np.random.default_rng(0)
+    for _ in range(10):
+        scenes = some_scenes(words, random)
+        held = [set(scenes.take([n]).spellings) & set(names) for n in range(len(scenes))]
+        chapters = [name for (name,) in held]
+        assert chapters == sorted(chapters)
+        assert len(set(chapters)) < len(chapters)
 
 
 def test_the_lstm_is_kept_out_of_cudas_autocast():

@@ -30,7 +30,6 @@ from unshuffle.text.sentences import split_sentences
 
 FOLDS = 4
 _KNOWN_WORDS = 16_000
-_ADDED_WORDS = 4000
 FEWEST_TOKENS = 600
 _MOST_SHORT_PIECES = 100
 _LANGUAGE_SAMPLE = 30  # novels
@@ -85,8 +84,10 @@ class TrainingBooks:
         return [book for book in books if len(book.words) > 1]
 
     def _novels(self) -> Iterator[tuple[str, list[str]]]:
-        for row in read_split(self.run.data / "novels", "train"):
-            yield str(row.get("author")), pieces_of(row, "chapters")
+        more = self.run.data / "more-novels"
+        for folder in [self.run.data / "novels", *[more] * more.exists()]:
+            for row in read_split(folder, "train"):
+                yield str(row.get("author")), pieces_of(row, "chapters")
 
     def _articles(self) -> Iterator[tuple[str, list[str]]]:
         if (self.run.data / "articles").exists():
@@ -143,13 +144,6 @@ def choose_lexicon(books: Sequence[Book], like: Path = SHIPPED / "book") -> Lexi
     The settings are those of the model in the folder `like`.
     """
     return Lexicon(_most_used(books)[:_KNOWN_WORDS], read_settings(like, BookSettings))
-
-
-def widen_lexicon(lexicon: Lexicon, books: Sequence[Book]) -> Lexicon:
-    """The added words come last, where only the break reader tells one from another."""
-    known = set(lexicon.known)
-    added = [word for word in _most_used(books) if word not in known][:_ADDED_WORDS]
-    return Lexicon([*lexicon.known, *added], lexicon.settings)
 
 
 def _most_used(books: Sequence[Book]) -> list[str]:

@@ -13,10 +13,17 @@ from unshuffle.models.book.positions import position_views
 from unshuffle.models.book.tables import ChapterReaders, Readers, Tables, build_tables, with_pauses
 from unshuffle.models.book.words import Lexicon, Words
 from unshuffle.research.training.book.books import Book
-from unshuffle.research.training.book.draws import some_chapters, some_pages, some_run
+from unshuffle.research.training.book.draws import (
+    SHORT_STACK,
+    some_chapters,
+    some_pages,
+    some_run,
+    some_scenes,
+)
 from unshuffle.research.training.book.positions import fit_positions
 
-_SHORT_SHARE = 0.4  # of the stacks of pages, where the two ends are most of the task
+_SCENES_SHARE = 0.45  # of the runs of chapters
+_SHORT_SHARE = 0.35  # of the stacks of pages, where the two ends are most of the task
 _LARGE_SHARE = 0.08  # large sets cost the square of their size, so a few must do
 
 
@@ -36,7 +43,7 @@ class Examples:
     def chapters(
         self, novels: Sequence[Book], fits: Floats, scenes: Sequence[Path]
     ) -> Iterator[Tables]:
-        """Every novel whole, and then runs of chapters from each in turn.
+        """Every novel whole, and then runs of chapters or scenes from each in turn.
 
         `fits` and `scenes` hold the position weights and the scene reader for each fold.
         """
@@ -44,7 +51,10 @@ class Examples:
         own = [ChapterReaders(fits[fold], read_scenes(path)) for fold, path in enumerate(scenes)]
         for turn in count():
             for novel in novels:
-                words = some_chapters(novel.words, random) if turn else novel.words
+                words = novel.words
+                if turn:
+                    draw = some_scenes if random.random() < _SCENES_SHARE else some_chapters
+                    words = draw(words, random)
                 counts = count_words(words, self.lexicon)
                 yield build_tables(counts, self.readers[novel.fold], own[novel.fold])
 
@@ -53,7 +63,10 @@ class Examples:
         random = np.random.default_rng(self.seed)
         for books in cycle(filter(None, shelves)):
             book = books[int(random.integers(len(books)))]
-            size = int(random.integers(4, 11)) if random.random() < _SHORT_SHARE else _size(random)
+            is_short = random.random() < _SHORT_SHARE
+            size = (
+                int(random.integers(4, SHORT_STACK + 1)) if is_short else _size(random, SHORT_STACK)
+            )
             counts = count_words(some_pages(book.words, size, random), self.lexicon)
             yield with_pauses(build_tables(counts, self.readers[book.fold], None), counts)
 
@@ -65,7 +78,6 @@ class Examples:
             yield build_tables(count_words(words, self.lexicon), self.readers[text.fold], None)
 
 
-def _size(random: np.random.Generator) -> int:
-    return int(
-        random.integers(45, 160) if random.random() < _LARGE_SHARE else random.integers(6, 45)
-    )
+def _size(random: np.random.Generator, least: int = 6) -> int:
+    is_large = random.random() < _LARGE_SHARE
+    return int(random.integers(45, 160) if is_large else random.integers(least, 45))

@@ -11,7 +11,7 @@ from unshuffle.research.training.book.misreading import misread
 
 # Words of each kind of text. The novels are rehearsed, so that they are not forgotten.
 _WORDS = {
-    "novel": 2_300_000,
+    "novel": 7_000_000,
     "contract": 1_200_000,
     "court": 700_000,
     "report": 1_100_000,

@@ -27,9 +27,8 @@ from unshuffle.research.training.book.books import (
     Book,
     TrainingBooks,
     choose_lexicon,
-    widen_lexicon,
 )
-from unshuffle.research.training.book.breaks import for_lexicon, train_breaks
+from unshuffle.research.training.book.breaks import BreakReader, train_breaks
 from unshuffle.research.training.book.examples import Examples
 from unshuffle.research.training.book.fitting import Recipe, train_network
 from unshuffle.research.training.book.mentions import train_mentions
@@ -44,14 +43,14 @@ from unshuffle.research.training.run import Run
 T = TypeVar("T")
 
 _BREAK_STEPS = 9000
-_MODERN_BREAK_STEPS, _MODERN_PACE = 1200, 0.45
+_MODERN_BREAK_STEPS, _MODERN_PACE, _MODERN_SHARE = 1900, 0.25, 0.6
 _SCENE_EPOCHS = 4
 _MENTION_EPOCHS = 3
 RECIPES: dict[Unit, Recipe] = {
     "chapter": Recipe(
-        Size(48, 3, draft_blocks=2), examples=3896, steps=13_000, before_weight=6, members=2
+        Size(48, 3, draft_blocks=2), examples=3896, steps=15_000, before_weight=6, members=2
     ),
-    "page": Recipe(Size(36, 3), examples=8000, steps=8000, before_weight=3),
+    "page": Recipe(Size(36, 3), examples=8000, steps=10_000, before_weight=3),
     "paragraph": Recipe(Size(36, 3), examples=5000, steps=4000, before_weight=4),
 }
 SCALINGS: dict[Unit, Scaling] = {
@@ -69,7 +68,8 @@ def train_book_model(run: Run) -> None:
     lexicon = write_lexicon_and_breaks(run, novels, modern)
     examples = Examples(lexicon, train_readers(run, novels, lexicon), run.seed)
     train_pair_network(run, "chapter", chapter_tables(run, novels, examples))
-    train_pair_network(run, "page", examples.pages(novels, novels, books.articles(), modern))
+    shelves = novels, books.articles(), novels, modern, novels
+    train_pair_network(run, "page", examples.pages(*shelves))
     train_pair_network(run, "paragraph", examples.short_pieces(books.short_pieces()))
     manifest = Manifest(
         "book", "book", SCALINGS, language=books.language(), settings=asdict(lexicon.settings)
@@ -85,13 +85,16 @@ def write_lexicon(lexicon: Lexicon, folder: Path) -> None:
 def write_lexicon_and_breaks(run: Run, novels: Sequence[Book], modern: Sequence[Book]) -> Lexicon:
     """The break reader learns from the novels, and goes on to modern prose if there is any."""
     lexicon, steps = choose_lexicon(novels), run.scaled(_BREAK_STEPS)
+    reader = train_breaks(novels, lexicon, steps, run.checkpoint("breaks"), run.seed)
     if modern:
-        reader = train_breaks(novels, lexicon, steps, run.checkpoint("novel-breaks"), run.seed)
-        old, lexicon = lexicon, widen_lexicon(lexicon, modern)
-        start = Start(for_lexicon(reader, old, lexicon), _MODERN_PACE)
-        write_breaks(run, modern, lexicon, run.scaled(_MODERN_BREAK_STEPS), start)
-    else:
-        write_breaks(run, novels, lexicon, steps)
+        start, steps = Start(reader.state_dict(), _MODERN_PACE), run.scaled(_MODERN_BREAK_STEPS)
+        checkpoint = run.checkpoint("modern-breaks")
+        later = train_breaks(modern, lexicon, steps, checkpoint, run.seed, start).state_dict()
+        # Part of the way there reads novels better than either end does, and the rest as well.
+        reader.load_state_dict(
+            {k: w.lerp(later[k], _MODERN_SHARE) for k, w in start.weights.items()}
+        )
+    _export_breaks(run, reader, lexicon)
     write_lexicon(lexicon, run.output)
     return lexicon
 
@@ -120,6 +123,10 @@ def write_breaks(
     run: Run, books: Sequence[Book], lexicon: Lexicon, steps: int, start: Start | None = None
 ) -> None:
     reader = train_breaks(books, lexicon, steps, run.checkpoint("breaks"), run.seed, start)
+    _export_breaks(run, reader, lexicon)
+
+
+def _export_breaks(run: Run, reader: BreakReader, lexicon: Lexicon) -> None:
     rows = [torch.zeros(2, lexicon.settings.break_width, dtype=torch.long) for _ in range(4)]
     export(reader, rows, run.output / files.BREAKS, quantised=["Gather", "LSTM"], shape={})
 
