@@ -52,7 +52,7 @@ def rewrite(bench, folder, field, change):
 
 # The model, the folder, the numbers of pieces at which it is calibrated, and the samples.
 CALIBRATIONS = {
-    "chapters": (None, "book", [6, 70], ["novels", "6-chapters"]),
+    "chapters": (None, "book", [6, 70], ["all-novels", "6-chapters"]),
     "pages": (None, "book", [6, 30, 300], [*UNBROKEN, *PRINTED]),
     "careful-sentences": ("careful", "careful", [4, 20], [*SENTENCES, "20-sentences"]),
     "careful-paragraphs": ("careful", "careful", [8, 20], [*PARAGRAPHS, "20-paragraphs"]),

@@ -41,8 +41,8 @@ class Bench:
         return self.data / name
 
     def data_set(self, folder, split=None):
-        """`split` names a test split of another name."""
-        if split and self.split != "test":
+        """`split` names another split to test on."""
+        if split and self.split not in ("test", split):
             raise MissingError(f"`{split}` is only for testing")
         return self.file(f"{folder}/{split or self.split}.jsonl.xz")
 

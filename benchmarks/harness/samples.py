@@ -13,6 +13,7 @@ from unshuffle.review.calibrating import Example
 from unshuffle.text.pages import page_spans
 from unshuffle.text.sentences import split_sentences
 
+NOVEL_SETS = ("novels", "more-novels")
 MOST_PRINTED_PAGES = 300  # of a whole novel
 
 
@@ -28,10 +29,14 @@ class Sample:
     split: str | None = None
     is_printed: bool = False  # each chapter starts a new page
     rows: int | None = None  # the first so many, whose evidence `accuracy` has cached
+    also: str | None = None  # a second folder
 
 
 SAMPLES = {
     "novels": Sample("Chapters of novels", "novels", "chapter", 0.1, (64, 135)),
+    "all-novels": Sample(
+        "Chapters of all novels", "novels", "chapter", 0.3, (145, 261), also="more-novels"
+    ),
     "long-novels": Sample(
         "Chapters of long novels", "novels", "chapter", 0.2, (14, 14), split="long"
     ),
@@ -111,6 +116,8 @@ def _rows(path):
 
 def _texts(bench, sample):
     rows = list(_rows(bench.data_set(sample.folder, sample.split)))[: sample.rows]
+    if sample.also:
+        rows += _rows(bench.data_set(sample.also))
     wanted = bench.size(sample.texts[bench.split == "test"], 2)
     chance, texts = random.Random(0), []
     chance.shuffle(rows)

@@ -8,6 +8,7 @@ from statistics import fmean
 
 from harness.bench import Benchmark, Row
 from harness.figures import column_means, estimate, memory, percent
+from harness.samples import NOVEL_SETS
 from harness.timing import once_loaded, processor
 from unshuffle import order_many
 from unshuffle.evaluate.metrics import score
@@ -88,6 +89,19 @@ def book_accuracy(texts, bench):
         yield Row("page-accuracy", texts.label, {"texts": f"{len(tasks):,}", **cells})
 
 
+def held_out_novels(bench):
+    """Both sets of novels: their test books, and those with their validation books."""
+    found = []
+    for split in dict.fromkeys([bench.split, "validation"]):
+        for folder in NOVEL_SETS:
+            tasks = make_tasks(bench.data_set(folder, split), limit=bench.size(None, 2)).tasks
+            found += scores(bench, tasks, "chapter")
+        means = column_means(found, range(len(found)))
+        column = f"{len(found)} {split if split == bench.split else 'held-out'} novels"
+        for metric, label in METRICS.items():
+            yield Row("chapters", label, {column: estimate(means[metric])})
+
+
 def short_accuracy(texts, model, bench):
     """A set of several kinds of text gives each kind, and the mean of the kinds."""
     tasks, kinds, taus = tasks_of(texts, bench), defaultdict(list), []
@@ -150,6 +164,7 @@ BENCHMARKS = [
         for model, share in (("careful", 1), ("fast", 0.1))
         for name, texts in SHORT_SETS.items()
     ),
+    Benchmark("chapters/accuracy/held-out", 2, held_out_novels),
     Benchmark("chapters/accuracy/beside-kim2022", 0.2, beside_kim),
     Benchmark("sentences/accuracy/beside-chen2016", 0.2, beside_chen),
 ]

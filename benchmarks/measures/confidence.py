@@ -47,4 +47,5 @@ BENCHMARKS = [
         sample.fewest,
     )
     for name, sample in SAMPLES.items()
+    if not sample.also
 ]
