@@ -24,13 +24,17 @@ from unshuffle.research.corpora.gutenberg.collection import Folder, Mirror, chec
 from unshuffle.research.corpora.gutenberg.more import plan_more_novels
 from unshuffle.research.corpora.gutenberg.novel import Book
 from unshuffle.research.corpora.gutenberg.plan import plan_novels
+from unshuffle.research.corpora.native.sources import SOURCES as NATIVE
 from unshuffle.research.corpora.pdfs.building import build_pdfs
-from unshuffle.research.corpora.varied.plan import plan_varied
+from unshuffle.research.corpora.splits import Kind
+from unshuffle.research.corpora.varied.plan import plan_copies
+from unshuffle.research.corpora.varied.sources import SOURCES as VARIED
+from unshuffle.research.corpora.varied.sources import Source
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     sources = parser.add_subparsers(
-        title="sources", metavar="gutenberg|more-novels|arxiv|varied|pdfs", required=True
+        title="sources", metavar="gutenberg|more-novels|arxiv|varied|native|pdfs", required=True
     )
 
     summary = "English novels, cut into chapters, as DIR/novels"
@@ -71,13 +75,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--since", type=_day, metavar="DATE", help="first submitted on or after this day")
     add("--before", type=_day, metavar="DATE", help="Chen et al. took all before 2016-05-25")
 
-    summary = "stories, recipes, news, essays and more, as DIR/varied"
-    varied = sources.add_parser("varied", help=summary, description=f"The {summary}.")
-    varied.set_defaults(plan=lambda args: plan_varied(args.source, args.output, _say))
-    varied.add_argument(
-        "source", type=Path, metavar="COPIES", help="a folder of clones of the source repositories"
-    )
-    _add_shared(varied)
+    _add_copied(sources, "varied", VARIED, "stories, recipes, news, essays and more")
+    _add_copied(sources, "native", NATIVE, "novels and prose in other languages than English")
 
     summary = "contracts, reports, manuals, slides and other real PDFs, as DIR/pdfs"
     pdfs = sources.add_parser("pdfs", help=summary, description=f"The {summary}.")
@@ -86,6 +85,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("source", type=Path, metavar="COPIES", help="a folder of copies of the sources")
     add("-o", "--output", type=Path, required=True, metavar="DIR", help="the data folder")
     add("--force", action="store_true", help="replace a set that was built earlier")
+
+
+def _add_copied(commands: Any, kind: Kind, sources: list[Source], what: str) -> None:
+    summary = f"{what}, as DIR/{kind}"
+    parser = commands.add_parser(kind, help=summary, description=f"The {summary}.")
+    parser.set_defaults(
+        plan=lambda args: plan_copies(kind, sources, args.source, args.output, _say)
+    )
+    parser.add_argument(
+        "source", type=Path, metavar="COPIES", help="a folder of clones of the source repositories"
+    )
+    _add_shared(parser)
 
 
 def _add_shared(parser: argparse.ArgumentParser) -> None:

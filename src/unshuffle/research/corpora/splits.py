@@ -3,7 +3,7 @@
 import zlib
 from typing import Literal
 
-Kind = Literal["novels", "more-novels", "abstracts", "articles", "varied", "pdfs"]
+Kind = Literal["novels", "more-novels", "abstracts", "articles", "varied", "native", "pdfs"]
 Split = Literal["train", "validation", "test"]
 
 # The first bucket of validation, of the reserve, and of train. Test starts at 0.

@@ -1,4 +1,4 @@
-"""How the varied corpus is built from local copies of its sources."""
+"""How the varied corpus, or the native one, is built from local copies of its sources."""
 
 import csv
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +10,8 @@ from lxml import etree
 from unshuffle.core.errors import UnshuffleError
 from unshuffle.research.corpora.building.outcomes import DAMAGED, DUPLICATE, RESERVED, Dropped
 from unshuffle.research.corpora.building.plan import Batch, Place, Plan
-from unshuffle.research.corpora.varied.sources import SOURCES, Source
+from unshuffle.research.corpora.splits import Kind
+from unshuffle.research.corpora.varied.sources import Source
 from unshuffle.research.corpora.varied.texts import (
     HELD_OUT,
     SHORT,
@@ -30,11 +31,13 @@ _REASONS = {
 _BYTES_A_BATCH = 2_000_000
 
 
-def plan_varied(copies: Path, data: Path, say: Callable[[str], None]) -> Plan[Text]:
+def plan_copies(
+    kind: Kind, sources: Sequence[Source], copies: Path, data: Path, say: Callable[[str], None]
+) -> Plan[Text]:
     """`data` holds the sets that measure, whose texts are kept out."""
-    found = {source: sorted((copies / source.folder).glob(source.files)) for source in SOURCES}
+    found = {source: sorted((copies / source.folder).glob(source.files)) for source in sources}
     missing = [source.repository for source, paths in found.items() if not paths]
-    if len(missing) == len(SOURCES):
+    if len(missing) == len(sources):
         raise UnshuffleError(
             f"{copies} holds no copy of a source. Clone some of these from GitHub into it: "
             f"{', '.join(missing)}."
@@ -43,13 +46,13 @@ def plan_varied(copies: Path, data: Path, say: Callable[[str], None]) -> Plan[Te
         say(f"unshuffle: warning: going without {', '.join(missing)}, not found in {copies}")
     files = [(source, path) for source, paths in found.items() for path in paths]
     return Plan(
-        "varied",
+        kind,
         partial(_read, files, data),
         judge_text,
         _REASONS,
         {"sources": [source.repository for source, paths in found.items() if paths]},
         f"{copies.resolve()} {len(files)}",
-        [copies / source.folder for source in SOURCES],
+        [copies / source.folder for source in sources],
         is_download=False,
     )
 
@@ -70,7 +73,8 @@ def _read(
 def _records(source: Source, path: Path, held_out: frozenset[str]) -> Iterator[Text | Dropped]:
     try:
         for key, pieces in source.read(path):
-            name, is_new = f"{source.name}/{key}", held_out.isdisjoint(marks_of(pieces))
+            name = f"{source.name}/{key}"
+            is_new = source.field == "chapters" or held_out.isdisjoint(marks_of(pieces))
             yield Text(name, source, pieces) if is_new else Dropped(name, HELD_OUT)
     except (
         OSError,

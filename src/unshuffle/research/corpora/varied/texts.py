@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 
 from unshuffle.evaluate.rows import read_rows
@@ -15,6 +16,7 @@ from unshuffle.research.corpora.building.outcomes import (
 )
 from unshuffle.research.corpora.splits import split_of
 from unshuffle.research.corpora.varied.sources import Source
+from unshuffle.text.scripts import count_words
 
 SHORT = "short"
 HELD_OUT = "held out"
@@ -22,11 +24,13 @@ HELD_OUT = "held out"
 _MOST_PARAGRAPHS = 40  # openings stand alone, as users' texts do
 _FEWEST_PIECES = 3
 _FEWEST_CHARACTERS = 250  # of prose
+_FEWEST_CHAPTERS = 5
+_FEWEST_WORDS = 10_000  # of a novel
 _TELLING_LETTERS = 40  # two texts may share a shorter sentence by chance
 _MEASURING_SETS = ("everyday/*", "languages/*", "benchmarks/*/*", "articles/[tv][ea]*")
-_ENDS_AS_PROSE = re.compile(r"""[.!?]["'”’)]*$""")
-_STOP = re.compile(r"[.!?]")
-_NOT_LETTERS = re.compile(r"[^a-z]+")
+_ENDS_AS_PROSE = re.compile(r"""[.!?。！？]["'”’»“」)]*$""")
+_STOP = re.compile(r"[.!?。！？]")
+_NOT_LETTERS = re.compile(r"[\W\d_]+")
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,29 @@ class Text:
 
 
 def judge_text(text: Text) -> Outcome:
+    return _judge_novel(text) if text.source.field == "chapters" else _judge_prose(text)
+
+
+def _judge_novel(text: Text) -> Outcome:
+    author = text.name.split("/")[1]
+    split = split_of("novels", author)
+    if split is None:
+        return Dropped(text.name, RESERVED)
+    chapters = [chapter for chapter in text.pieces if chapter.strip()]
+    words = accumulate(map(count_words, chapters))
+    if len(chapters) < _FEWEST_CHAPTERS or all(count < _FEWEST_WORDS for count in words):
+        return Dropped(text.name, SHORT)
+    row = {**_labels(text), "author": author, "chapters": chapters}
+    openings = (_letters(chapter[:200])[:_TELLING_LETTERS] for chapter in chapters)
+    return Kept(text.name, split, row, frozenset(map(checksum, openings)))
+
+
+def _labels(text: Text) -> dict[str, str]:
+    labels = {"id": text.name, "kind": text.source.kind, "language": text.source.language}
+    return {key: label for key, label in labels.items() if label}
+
+
+def _judge_prose(text: Text) -> Outcome:
     split = split_of("varied", text.name)
     if split is None:
         return Dropped(text.name, RESERVED)
@@ -49,7 +76,7 @@ def judge_text(text: Text) -> Outcome:
         is_short = len(pieces) < _FEWEST_PIECES
     if is_short:
         return Dropped(text.name, SHORT)
-    row = {"id": text.name, "kind": text.source.kind, text.source.field: pieces}
+    row = {**_labels(text), text.source.field: pieces}
     return Kept(text.name, split, row, frozenset([checksum(_letters("".join(pieces)))]))
 
 

@@ -1,0 +1,1 @@
+"""Novels and other prose that were written in languages other than English."""
