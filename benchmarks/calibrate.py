@@ -13,6 +13,7 @@ from pathlib import Path
 from harness.bench import Bench, MissingError
 from harness.locking import locked
 from harness.samples import SAMPLES, examples
+from measures.languages import examples_in
 from unshuffle.models.folder import read_manifest, write_manifest
 from unshuffle.models.loading import SHIPPED
 from unshuffle.review.calibrating import fit_calibrations, fit_coherence
@@ -32,6 +33,17 @@ def calibrate(name, folder, sizes, samples, bench):
     found = [example for sample in samples for example in examples(bench, sample, name)]
     fitted = fit_calibrations(found, sizes)
     rewrite(bench, SHIPPED / folder, "calibrations", lambda old: {**old, unit: fitted})
+
+
+def calibrate_languages(unit, folder, sizes, most, bench):
+    """Sets far larger or smaller than these keep the calibration of the English model."""
+    fitted = fit_calibrations(examples_in(bench, unit, most), sizes)
+    rewrite(
+        bench,
+        SHIPPED / folder,
+        "calibrations",
+        lambda old: {**old, unit: dict(sorted({**old[unit], **fitted}.items()))},
+    )
 
 
 def calibrate_coherence(bench):
@@ -62,6 +74,14 @@ CALIBRATIONS = {
     "fast-paragraphs": ("fast", "fast", [8, 60], [*PARAGRAPHS, "20-paragraphs", *LONG_PARAGRAPHS]),
 }
 FITS = {name: partial(calibrate, *fit) for name, fit in CALIBRATIONS.items()}
+# The unit, the folder, the numbers of pieces, and the most texts of each language.
+FOR_LANGUAGES = [
+    ("chapter", "book-multilingual", [6, 70], None),
+    ("page", "book-multilingual", [30], 8),
+    ("sentence", "minilm-multilingual", [4], None),
+    ("paragraph", "multilingual", [8], 12),
+]
+FITS |= {f"foreign-{fit[0]}s": partial(calibrate_languages, *fit) for fit in FOR_LANGUAGES}
 FITS["coherence"] = calibrate_coherence  # last, since it builds on the others
 
 

@@ -28,7 +28,7 @@ FORMAT = 1
 MODULES = (
     *("accuracy", "speed", "rivals", "confidence", "coherence", "checking", "reasons", "questions"),
     *("puzzles", "scan", "documents", "piles", "page_numbers", "solvers", "reading", "scale"),
-    *("short_stacks", "manuscripts", "training"),
+    *("short_stacks", "manuscripts", "languages", "training"),
 )
 
 
@@ -76,7 +76,9 @@ def result_of(benchmark, bench, again):
     path = bench.output / f"{benchmark.name}.json"
     settings = {"data": bench.data.resolve().name, "split": bench.split, "quick": bench.quick}
     if benchmark.unit:
-        settings["model"] = model_signature(benchmark.unit, benchmark.pieces, benchmark.model)
+        settings["model"] = model_signature(
+            benchmark.unit, benchmark.pieces, benchmark.model, benchmark.language
+        )
     if path.exists() and not again:
         stored = json.loads(path.read_bytes())
         if (stored["format"], stored["settings"]) == (FORMAT, settings):

@@ -61,9 +61,9 @@ def toy_model(monkeypatch):
     loaded = load_model("sentence", model)
     loaded.language = {}  # English, as the shipped models
 
-    def stand_in(unit, choice=None, threads=None):
+    def stand_in(unit, choice=None, threads=None, language="en"):
         is_named = isinstance(choice, str | Path | None)
-        return loaded if is_named else load_model(unit, choice, threads)
+        return loaded if is_named else load_model(unit, choice, threads, language)
 
     monkeypatch.setattr(loading, "load_model", stand_in)
     return model

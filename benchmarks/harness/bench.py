@@ -46,8 +46,8 @@ class Bench:
             raise MissingError(f"`{split}` is only for testing")
         return self.file(f"{folder}/{split or self.split}.jsonl.xz")
 
-    def model(self, unit, name=None):
-        return CachedModel(unit, self.output / "evidence", name)
+    def model(self, unit, name=None, language="en"):
+        return CachedModel(unit, self.output / "evidence", name, language)
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,7 @@ class Benchmark:
     measure: Callable[[Bench], Iterable[Row | str]]  # a string is Markdown for no table
     pieces: int = 2  # to a text, where there are enough to change which model is asked
     model: str | None = None  # a shipped name, if it is not the default that is measured
+    language: str = "en"
 
     @property
     def unit(self):

@@ -18,8 +18,8 @@ from unshuffle.models.model import LoadedModel
 class CachedModel(LoadedModel):
     name = "cached"
 
-    def __init__(self, unit, folder, name=None):
-        self._model, self._folder = load_model(unit, name, threads=1), folder
+    def __init__(self, unit, folder, name=None, language="en"):
+        self._model, self._folder = load_model(unit, name, 1, language), folder
 
     def evidence(self, texts, unit):
         digest = hashlib.blake2b("\n".join(texts).encode(), digest_size=12).hexdigest()
@@ -36,9 +36,9 @@ class CachedModel(LoadedModel):
         return self._model.calibration(unit, count)
 
 
-def model_signature(unit, pieces, name):
+def model_signature(unit, pieces, name, language="en"):
     """Checksums of the weights and of the calibration that order such a text."""
-    model = load_model(unit, name, threads=1)
+    model = load_model(unit, name, 1, language)
     fitted = model.calibration(unit, pieces)
     checksum = zlib.crc32(json.dumps(vars(fitted)).encode())
     return f"{_weights_signature(unit, _folders(model, unit, pieces))}-{checksum:08x}"

@@ -91,7 +91,7 @@ SAMPLES = {
 def examples(bench, name, model_name=None):
     sample = SAMPLES[name]
     model = bench.model(sample.unit, model_name)
-    return [_example(pieces, sample.unit, model) for pieces in _texts(bench, sample)]
+    return [shuffled_example(pieces, sample.unit, model) for pieces in _texts(bench, sample)]
 
 
 def printed_pages(chapters):
@@ -146,7 +146,7 @@ def _cut(row, sample):
     return [excerpt.pieces for excerpt in cut.excerpts(row)]
 
 
-def _example(pieces, unit, model):
+def shuffled_example(pieces, unit, model):
     shuffle = random.Random(len(pieces)).sample(range(len(pieces)), len(pieces))
     return Example(
         score_texts([pieces[i] for i in shuffle], unit, model), np.argsort(shuffle).tolist()

@@ -1,6 +1,7 @@
 """The benchmarks that train networks."""
 
 import json
+import random
 import subprocess
 import sys
 from functools import partial
@@ -10,12 +11,13 @@ from harness.bench import Benchmark, Row, need_packages
 from harness.figures import column_means, estimate, memory
 from harness.timing import UNSHUFFLE, processor
 from measures.accuracy import COMPARED, METRICS
+from measures.languages import UNSEEN, measured, texts_in
 from unshuffle import order_many
 from unshuffle.core.staging import staged
 from unshuffle.evaluate.metrics import score
 from unshuffle.evaluate.rows import read_rows, read_split
 from unshuffle.evaluate.tasks import make_tasks
-from unshuffle.models.loading import load_model
+from unshuffle.models.loading import SHIPPED, load_model
 
 # The columns of a reproduction's report, under the page's heads.
 HEADS = {
@@ -62,11 +64,19 @@ def signals(bench):
     return without_each_signal(bench, folder, steps=bench.size(1800, 5))
 
 
-def french(bench):
-    authors = sorted(bench.file("french/train").iterdir())[: bench.size(None, 2)]
-    folder = adapt(bench, "french", authors, "chapter")
-    tasks = make_tasks(bench.file(f"french/{bench.split}.jsonl"), limit=bench.size(None, 2)).tasks
-    return beside_shipped(bench, "French chapters", folder, tasks, "chapter")
+def new_language(count, bench):
+    """Hungarian novels, one by each of `count` authors, from either whole-book model."""
+    rows = (row for row in read_split(bench.file("native"), "train") if row["language"] == UNSEEN)
+    novels = list({row["author"]: row for row in rows}.values())
+    chosen = random.Random(0).sample(novels, bench.size(count, 3))
+    documents = write_rows(chosen, bench.output / f"hungarian-{count}.jsonl")
+    cells = {}
+    for head, parent in {"shared": "book-multilingual", "English": "book"}.items():
+        name, flags = f"hungarian-{count}-{parent}", ["--from", SHIPPED / parent]
+        folder = adapt(bench, name, [documents, *flags], "chapter")
+        found = measured(texts_in(bench, UNSEEN, "chapter"), "chapter", folder)
+        cells[f"from the {head} model"] = estimate(found, 2)
+    yield Row("new-language", str(count), cells)
 
 
 def speeches(bench):
@@ -81,14 +91,18 @@ def speeches(bench):
 
 def write_speeches(articles, most, path):
     chosen = islice((row for row in articles if row.get("source") == "speeches"), most)
+    return write_rows(chosen, path)
+
+
+def write_rows(rows, path):
     with staged(path) as new:
-        new.write_text("".join(json.dumps(row) + "\n" for row in chosen), encoding="utf-8")
+        new.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
     return path
 
 
 def adapt(bench, name, documents, unit):
     """Its folder is named for the shipped models, since a run cannot go on from other ones."""
-    shipped = load_model("paragraph").signature
+    shipped = "-".join(load_model("paragraph", language=code).signature for code in ("en", UNSEEN))
     flags = ["--unit", unit, "--effort", bench.size("1", "0.1")]
     return train(bench, f"{name}-from-{shipped}", "train", *documents, *flags)
 
@@ -108,7 +122,15 @@ def beside_shipped(bench, label, folder, tasks, unit):
 
 
 BENCHMARKS = [
-    Benchmark("chapters/own-text/french", 5, french),
+    *(
+        Benchmark(
+            f"chapters/new-language/{count}",
+            count / 2,
+            partial(new_language, count),
+            language=UNSEEN,
+        )
+        for count in (6, 24)
+    ),
     Benchmark("sentences/own-text/speeches", 6, speeches),
     Benchmark("training/chen2016", 90, partial(reproduction, "chen2016")),
     Benchmark("training/kim2022", 13, partial(reproduction, "kim2022")),

@@ -45,7 +45,7 @@ def test_every_core_works_at_once():
 def test_each_call_of_the_model_is_kept_to_one_core(monkeypatch, toy_model):
     asked = []
 
-    def load_model(unit, folder, threads):
+    def load_model(unit, folder, threads, language):
         asked.append(threads)
         return CheckedModel(toy_model)
 

@@ -195,15 +195,9 @@ def test_the_result_has_the_language_that_was_found_or_named(tmp_path, capsys, t
 
 
 def test_a_language_without_a_model_is_warned_of_and_still_follows_its_counters():
-    days = [f"День {n}: весь день шёл дождь, и мы сидели дома." for n in (3, 1, 4, 2)]
-    with pytest.warns(unshuffle.UnshuffleWarning, match="only English"):
+    days = [f"2021-03-0{n}: het regende de hele dag, en wij bleven thuis." for n in (3, 1, 4, 2)]
+    with pytest.warns(unshuffle.UnshuffleWarning, match="nor like another language"):
         assert unshuffle.order(days, model="fast").order == [1, 3, 0, 2]
-
-
-@pytest.mark.filterwarnings("ignore::unshuffle.UnshuffleWarning")
-def test_the_file_of_a_language_may_name_its_model(monkeypatch):
-    monkeypatch.setitem(LANGUAGES["de"], "model", "fast")
-    assert unshuffle.order(GERMAN).model == "fast"
 
 
 @pytest.mark.filterwarnings("ignore::unshuffle.UnshuffleWarning")

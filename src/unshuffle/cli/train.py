@@ -12,13 +12,11 @@ from unshuffle.core.errors import UnshuffleError
 from unshuffle.core.extras import require_extra
 from unshuffle.core.units import MODEL_UNITS
 from unshuffle.core.wording import printable
-from unshuffle.research.training.run import Run
+from unshuffle.research.training.run import DEFAULT_ENCODER, Run
 from unshuffle.solve.choice import check_seed
 
 if TYPE_CHECKING:
     from unshuffle.research.training.own.parent import Parent
-
-_DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -49,7 +47,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--encoder",
         metavar="NAME",
         help="the pretrained encoder of a new model for sentences or paragraphs "
-        f"(default: {_DEFAULT_ENCODER})",
+        f"(default: {DEFAULT_ENCODER}); with --data and --from, a multilingual one, "
+        "to teach that model other languages",
     )
     add("--teacher", metavar="MODEL", help="with --data, a sentence model to imitate")
     add_reading_arguments(parser)
@@ -84,14 +83,20 @@ def _train_on_documents(args: argparse.Namespace) -> None:
     options = read_options(args)
     texts = read_documents(args.documents, args.unit, options, leave_out=args.output)
     training = Run(args.documents[0], args.output, args.effort, args.seed)
-    train_on_texts(training, texts, args.unit, parent, args.encoder or _DEFAULT_ENCODER)
+    train_on_texts(training, texts, args.unit, parent, args.encoder or DEFAULT_ENCODER)
     print(printable(read_result(args.output)), end="")
     tell(f"Trained. Use it with --model {args.output}")
 
 
 def _follow_recipe(args: argparse.Namespace) -> None:
     training = Run(args.data, args.output, args.effort, args.seed)
-    if args.unit in ("chapter", "page"):
+    if args.unit in ("chapter", "page") and args.encoder:
+        from unshuffle.research.training.languages.train import train_for_languages
+
+        english = _parent(args.parent)
+        assert english  # which `_check` has seen to
+        train_for_languages(training, english.part("book", "chapter"), args.encoder)
+    elif args.unit in ("chapter", "page"):
         from unshuffle.research.training.book.train import train_book_model
 
         train_book_model(training)
@@ -100,7 +105,7 @@ def _follow_recipe(args: argparse.Namespace) -> None:
 
         parent = _parent(args.parent or "new")
         folder = parent.part("listwise") if parent else None
-        train_listwise_model(training, args.encoder or _DEFAULT_ENCODER, folder, args.teacher)
+        train_listwise_model(training, args.encoder, folder, args.teacher)
     tell(f"Trained. Use it with --model {args.output}; {training.checkpoints} can be deleted.")
 
 
@@ -119,17 +124,17 @@ def _check(args: argparse.Namespace) -> None:
     if not 0 < args.effort < math.inf:
         raise UnshuffleError(f"--effort must be above 0, not {args.effort}. Try 0.1 for a trial.")
     check_seed(args.seed)
-    if args.encoder and args.unit in ("chapter", "page"):
-        raise UnshuffleError("The whole-book model has no encoder. Add --unit sentence.")
     is_new = args.parent == "new" or (args.data and not args.parent)
-    if args.encoder and not is_new:
+    if args.encoder and args.unit in ("chapter", "page") and (is_new or args.documents):
+        raise UnshuffleError("The whole-book model has no encoder. Add --unit sentence.")
+    if args.encoder and args.documents and not is_new:
         raise UnshuffleError("An adapted model keeps its parent's encoder. Add --from new.")
     if args.data and (args.heading or args.column or args.encoding):
         raise UnshuffleError(
             "--heading, --column and --encoding are for documents. Leave them out, or name the "
             "data sets' files as documents."
         )
-    if args.data and not is_new and args.unit in ("chapter", "page"):
+    if args.data and not (is_new or args.encoder) and args.unit in ("chapter", "page"):
         raise UnshuffleError(
             "With --data, the whole-book model is trained anew. Leave out --from, or name the "
             "data sets' files as documents."

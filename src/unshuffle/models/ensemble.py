@@ -1,5 +1,6 @@
 """Several models as one, whose evidence is the weighted sum of theirs."""
 
+import copy
 from collections.abc import Sequence
 from functools import reduce
 from operator import add
@@ -19,6 +20,11 @@ class Ensemble(LoadedModel):
         self._models, self._weights = [m for m, _ in members], [weight for _, weight in members]
         self.name = "+".join(model.name for model in self._models)
         self.language = next((m.language for m in self._models if m.language is not None), None)
+        self.languages = next((m.languages for m in self._models if m.language is not None), ())
+
+    def in_language(self, code: str) -> "Ensemble":
+        models = (model.in_language(code) for model in self._models)
+        return Ensemble(list(zip(models, self._weights, strict=True)))
 
     @property
     def signature(self) -> str:
@@ -46,6 +52,14 @@ class StoredEnsemble(StoredModel):
     def __init__(self, folder: Path, threads: int | None) -> None:
         super().__init__(folder, threads)
         part_folders(folder)  # which says if one is missing
+        self._code = ""
+
+    def in_language(self, code: str) -> "StoredEnsemble":
+        if not self.languages:
+            return self
+        own = copy.copy(self)
+        own._code = code
+        return own
 
     def evidence(self, texts: Sequence[str], unit: Unit) -> Evidence:
         return self._members(unit, len(texts)).evidence(texts, unit)
@@ -75,5 +89,5 @@ class StoredEnsemble(StoredModel):
                     f"{self.folder / MANIFEST} gives {unit}s to {name}, which does not order them. "
                     "Name another model there."
                 )
-            members.append((model, weight))
+            members.append((model.in_language(self._code), weight))
         return Ensemble(members)

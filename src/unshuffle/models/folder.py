@@ -48,6 +48,7 @@ class Manifest:
     falls_back: bool = False
     mixes: dict[Unit, Annotated[list[Mix], _NOT_EMPTY]] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)  # what was tuned with the weights
+    languages: list[str] = field(default_factory=list)  # by their codes, in place of `language`
 
     @property
     def units(self) -> list[Unit]:
@@ -62,6 +63,7 @@ class StoredModel(LoadedModel):
         self.manifest = manifest = read_manifest(folder)
         self.name, self.units = manifest.name, manifest.units
         self.language, self.falls_back = manifest.language, manifest.falls_back
+        self.languages = manifest.languages
         self._calibration = lru_cache(maxsize=256)(
             lambda unit, count: calibration_at(count, manifest.calibrations.get(unit, {}))
         )

@@ -1,26 +1,26 @@
-"""Which model a language gets, and noticing text in one that the model does not know."""
+"""Noticing text in a language that the model does not know."""
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TypeVar
 
 from unshuffle.models.book.words import read_words
 from unshuffle.models.cleaning import clean
-from unshuffle.models.model import Language
-from unshuffle.text.languages import LANGUAGES
+from unshuffle.models.model import Language, LoadedModel
 from unshuffle.text.languages.guessing import guess_language
 
-Choice = TypeVar("Choice")
-
 NOT_ENGLISH = (
-    "The text does not look like English. The shipped models know only English, "
+    "The text does not look like English. This model knows only English, "
     "so the order may be little better than chance."
 )
 OTHER_LANGUAGE = (
     "The text does not look like the language that this model was trained on, "
     "so the order may be little better than chance."
 )
-LANGUAGE_WARNINGS = (NOT_ENGLISH, OTHER_LANGUAGE)
+UNKNOWN_LANGUAGE = (
+    "The text does not look like English, nor like another language that the model has learnt, "
+    "so the order rests on numbers, layout and shared words, and may be poor."
+)
+LANGUAGE_WARNINGS = (NOT_ENGLISH, OTHER_LANGUAGE, UNKNOWN_LANGUAGE)
 
 _MOST_PIECES = 40
 _MOST_CHARACTERS = 600  # of each
@@ -30,20 +30,24 @@ _MOST_TEXTS = 100
 _LEAST_LIKENESS = 0.55  # related languages have about 0.4, and other texts in the same about 0.9
 
 
-def model_for(language: str, chosen: Choice | None) -> Choice | str | None:
-    """The user's choice, or else the model that the language's file names, if it names one."""
-    return LANGUAGES.get(language, {}).get("model") if chosen is None else chosen
+def language_notes(texts: Sequence[str], model: LoadedModel, code: str) -> list[str]:
+    """A warning, unless the model can judge these cleaned texts, whose language is `code`."""
+    if model.languages:
+        return [] if code in model.languages else [UNKNOWN_LANGUAGE]
+    if model.language is None or knows(model.language, texts, code):
+        return []
+    return [OTHER_LANGUAGE if model.language else NOT_ENGLISH]
 
 
-def language_notes(texts: Sequence[str], known: Language, code: str | None = None) -> list[str]:
-    """A warning, unless a model that knows a language can judge these cleaned texts, in `code`."""
-    sample = [text[:_MOST_CHARACTERS] for text in texts[:_MOST_PIECES]]
+def knows(known: Language, texts: Sequence[str], code: str) -> bool:
+    """Whether these cleaned texts pass for the one language that a model has learnt."""
     if not known:
-        return [] if (code or guess_language(sample)) == "en" else [NOT_ENGLISH]
+        return code == "en"
+    sample = [text[:_MOST_CHARACTERS] for text in texts[:_MOST_PIECES]]
     counts = _word_counts(sample)
     expected = counts.total() * sum(known.values())
     is_other = sum(counts[word] for word in known) < _LEAST_LIKENESS * expected
-    return [OTHER_LANGUAGE] if is_other and counts.total() >= _LONG_ENOUGH else []
+    return not is_other or counts.total() < _LONG_ENOUGH
 
 
 def language_of(texts: Sequence[Sequence[str]]) -> Language:

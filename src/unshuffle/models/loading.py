@@ -27,14 +27,15 @@ OneModel = Named | Model | None  # None is the default
 ModelChoice = OneModel | Sequence[OneModel | tuple[OneModel, float]]
 
 
-def load_model(unit: Unit, choice: ModelChoice = None, threads: int | None = None) -> LoadedModel:
-    """The model that orders `unit`. Its files are loaded once, and it is safe to share.
+def load_model(
+    unit: Unit, choice: ModelChoice = None, threads: int | None = None, language: str = "en"
+) -> LoadedModel:
+    """The model that orders `unit` in `language`. It is loaded once, and safe to share.
 
     `threads` is how many cores one call may use; by default, all.
     """
     if choice is None or _is_shipped(choice):
-        name = "book" if unit in ("chapter", "page") else str(choice or "default")
-        return open_folder(SHIPPED / name, threads)
+        return open_folder(shipped_folder(unit, choice, language), threads).in_language(language)
     if isinstance(choice, str | PathLike):
         model, source = open_named(choice, threads), f"in {os.fspath(choice)}"
     elif isinstance(choice, LoadedModel):
@@ -42,15 +43,23 @@ def load_model(unit: Unit, choice: ModelChoice = None, threads: int | None = Non
     elif isinstance(choice, Model) and not isinstance(choice, type):
         return CheckedModel(choice)
     else:
-        return Ensemble([(load_model(unit, each, threads), w) for each, w in _weighted(choice)])
+        members = _weighted(choice)
+        return Ensemble([(load_model(unit, each, threads, language), w) for each, w in members])
     if unit in model.units:
-        return model
+        return model.in_language(language)
     units = " and ".join(f"{each}s" for each in model.units)
     mismatch = f"The model {source} orders {units}, not {unit}s"
     if not model.falls_back:
         raise UnshuffleError(f"{mismatch}. Name one of those as the unit, or another model.")
     warn(f"{mismatch}, so the shipped model is used.")
-    return load_model(unit, None, threads)
+    return load_model(unit, None, threads, language)
+
+
+def shipped_folder(unit: Unit, name: object = None, language: str = "en") -> Path:
+    """`careful` and `fast` differ only for English sentences and paragraphs."""
+    if unit in ("chapter", "page"):
+        return SHIPPED / ("book" if language == "en" else "book-multilingual")
+    return SHIPPED / (str(name or "default") if language == "en" else "multilingual")
 
 
 def open_named(name: Named, threads: int | None = None) -> LoadedModel:

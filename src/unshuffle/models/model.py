@@ -29,6 +29,7 @@ class LoadedModel(ABC):
     units: Collection[Unit] = UNITS
     falls_back = False  # other units go to the shipped models, and are not refused
     language: Language | None = None  # None if it does not say
+    languages: Collection[str] = ()  # the codes of those that a model of many knows
 
     @abstractmethod
     def evidence(self, texts: Sequence[str], unit: Unit) -> Evidence: ...
@@ -37,6 +38,10 @@ class LoadedModel(ABC):
     def signature(self) -> str:
         """The name, with a checksum of all that decides its answers, if that is known."""
         return self.name
+
+    def in_language(self, code: str) -> "LoadedModel":
+        """The model as it reads text in this language."""
+        return self
 
     def calibration(self, unit: Unit, count: int) -> Calibration:
         return Calibration()

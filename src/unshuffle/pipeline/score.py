@@ -13,7 +13,7 @@ from unshuffle.core.units import Unit, scored_as
 from unshuffle.core.watching import warn
 from unshuffle.models import loading
 from unshuffle.models.calibration import Calibration
-from unshuffle.models.language import language_notes, model_for
+from unshuffle.models.language import language_notes
 from unshuffle.models.loading import ModelChoice
 from unshuffle.pages.mix import ON_DOCUMENTS
 from unshuffle.pipeline.group import Pile, group
@@ -53,14 +53,12 @@ def score(pile: Pile, model: ModelChoice = None, threads: int | None = None) -> 
     evidence, calibration, name = Evidence.blank(len(shown)), Calibration(), None
     notes: list[str] = []
     if len(shown) > 1:
-        loaded = loading.load_model(unit, model_for(pile.language, model), threads)
+        loaded = loading.load_model(unit, model, threads, pile.language)
         evidence = loaded.evidence(shown, unit)
         is_laid_out = unit == "page" and any(piece.layout for piece in pile.pieces)
         calibration = ON_DOCUMENTS if is_laid_out else loaded.calibration(unit, len(shown))
         name = loaded.name_for(unit, len(shown))
-        notes = (
-            [] if loaded.language is None else language_notes(shown, loaded.language, pile.language)
-        )
+        notes = language_notes(shown, loaded, pile.language)
     for note in notes:
         warn(note)
     evidence = _with_empty_last(evidence, len(pile.pieces))

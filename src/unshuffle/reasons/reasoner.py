@@ -12,8 +12,7 @@ from unshuffle.core.reason import AGAINST, OBSERVED, THIN, Reason
 from unshuffle.core.units import scored_as
 from unshuffle.core.wording import counted
 from unshuffle.models.book.model import read_lexicon
-from unshuffle.models.language import model_for
-from unshuffle.models.loading import SHIPPED, ModelChoice
+from unshuffle.models.loading import ModelChoice, shipped_folder
 from unshuffle.pipeline.score import Scored
 from unshuffle.reasons.book.breaks import Breaks
 from unshuffle.reasons.book.carried import Carried
@@ -41,7 +40,7 @@ class Reasoner:
 
     def __init__(self, scored: Scored, model: ModelChoice = None) -> None:
         self.scored = scored
-        self._model = model_for(scored.language, model)
+        self._model = model
         self._unit = scored.unit
         # All the work is in canonical numbers, so that every shuffle gets the same reasons.
         self._canonical = scored.numbers
@@ -148,12 +147,14 @@ class Reasoner:
 
     @cached_property
     def _sources(self) -> Sources:
-        return sources_of(self._model, self._unit, len(self._texts))
+        return sources_of(self._model, self._unit, len(self._texts), self.scored.language)
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
-        book = self._sources.book
-        return Vocabulary(self._texts, book.lexicon if book else read_lexicon(SHIPPED / "book"))
+        if book := self._sources.book:
+            return Vocabulary(self._texts, book.lexicon)
+        code = self.scored.language
+        return Vocabulary(self._texts, read_lexicon(shipped_folder("page", language=code), code))
 
     @cached_property
     def _entrances(self) -> Entrances:

@@ -16,8 +16,10 @@ class Sources(NamedTuple):
     listwise: ListwiseModel | None
 
 
-def sources_of(choice: ModelChoice, unit: Unit, count: int) -> Sources:
-    models = loading.load_model(scored_as(unit), choice).parts(scored_as(unit), count)
+def sources_of(choice: ModelChoice, unit: Unit, count: int, language: str) -> Sources:
+    models = loading.load_model(scored_as(unit), choice, None, language).parts(
+        scored_as(unit), count
+    )
     return Sources(
         next((model for model in models if isinstance(model, BookModel)), None),
         # Shading runs it many times, and an ensemble lists its cheapest part last.

@@ -1,5 +1,6 @@
 """The words of a set of pieces, counted as the whole-book model counts them."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -9,9 +10,11 @@ from numpy.typing import NDArray
 from unshuffle.models.book.counts import count_words
 from unshuffle.models.book.words import LOWER, Lexicon, read_words, token_spans
 from unshuffle.text.languages import words as listed
+from unshuffle.text.scripts import UNSPACED
 from unshuffle.text.sentences import sentence_spans
 
 _EVERYDAY_WORDS = 1000  # the start of the lexicon
+_LONG_WORD = re.compile(rf"[^\W\d_]{{3,}}|[{UNSPACED}]{{2}}")
 _REACH = 130  # characters of a sentence that are quoted on either side of a mention
 _SHORT_TITLES = [title.lower() for title in listed("honorifics", "short")]
 _LONG_TITLES = [title for key in ("women", "others", "more") for title in listed("honorifics", key)]
@@ -29,7 +32,7 @@ class Vocabulary:
     @cached_property
     def is_telling(self) -> NDArray[np.bool_]:
         """For each spelling, whether a reader would take it for a word that says something."""
-        is_word = [len(s) > 2 and s.isalpha() and s not in TITLES for s in self.spellings]
+        is_word = [_LONG_WORD.fullmatch(s) and s not in TITLES for s in self.spellings]
         telling = np.array(is_word, dtype=bool) & (self.counts.numbers > _EVERYDAY_WORDS)
         return np.asarray(telling | self.is_proper)
 
@@ -94,16 +97,18 @@ class Vocabulary:
         piece = int(self.counts.owners[last])
         if piece not in self._spans:
             self._spans[piece] = np.array(token_spans(self.texts[piece]), dtype=np.int32)
-        spans, start = self._spans[piece], self.tokens(piece).start
+        spans, start = self._spans[piece], self.counts.written.bounds[piece]
+        if (origins := self.counts.origins) is not None:
+            following = origins[last + 1] if last + 1 < len(origins) else start + len(spans)
+            first, last = origins[first], following - 1
         return self.texts[piece], int(spans[first - start, 0]), int(spans[last - start, 1])
 
     def form(self, key: int, piece: int) -> str:
         """A spelling as it is shown: a name as this piece writes it, and any other word small."""
-        if not self.counts.is_name[key]:
-            return self.spellings[key]
         tokens = self.tokens(piece)
         token = tokens.start + int(np.argmax(self.words.keys[tokens] == key))
-        return self.written(token, token)
+        written = self.written(token, token)
+        return written if self.counts.is_name[key] else written.lower()
 
     def rare_in_both(self, a: int, b: int, most: int) -> list[str]:
         """The telling words that two pieces share and few others have, the rarest first."""

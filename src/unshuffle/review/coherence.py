@@ -40,6 +40,7 @@ class CoherenceWeights:
 class CoherenceSettings:
     coherence: dict[Unit, CoherenceWeights]
     relatedness: str  # the folder of the list-wise model that judges it
+    foreign_relatedness: str  # and of the one for other languages than English
 
 
 def coherence_of(scored: Scored) -> float:
@@ -48,7 +49,8 @@ def coherence_of(scored: Scored) -> float:
         return 1.0
     weights = read_settings(SETTINGS_FOLDER, CoherenceSettings).coherence[scored_as(scored.unit)]
     texts = [scored.pieces[scored.numbers[copies[0]]].text for copies in fitting.copies]
-    odds = [order_features(scored) @ weights.in_order, company_features(texts) @ weights.together]
+    company = company_features(texts, scored.language)
+    odds = [order_features(scored) @ weights.in_order, company @ weights.together]
     return float(np.exp(-np.logaddexp(0, -np.array(odds)).sum(axis=0)).mean())
 
 
@@ -60,9 +62,12 @@ def order_features(scored: Scored) -> Weights:
     return np.column_stack([gains, np.ones(len(gains))])
 
 
-def company_features(texts: Sequence[str]) -> Weights:
+def company_features(texts: Sequence[str], language: str = "en") -> Weights:
     """[stretch, feature]: how well its pieces belong together, and its least related piece."""
-    folder = SETTINGS_FOLDER / read_settings(SETTINGS_FOLDER, CoherenceSettings).relatedness
+    settings = read_settings(SETTINGS_FOLDER, CoherenceSettings)
+    folder = SETTINGS_FOLDER / (
+        settings.relatedness if language == "en" else settings.foreign_relatedness
+    )
     judge, rows = cast(ListwiseModel, open_folder(folder, None)), []
     for stretch in _stretches(len(texts)):
         odds = judge.relatedness(sorted(texts[piece] for piece in stretch))

@@ -14,7 +14,7 @@ from unshuffle.core.document import ReadOptions
 from unshuffle.models.book.words import read_words
 from unshuffle.models.cleaning import clean
 from unshuffle.models.folder import read_manifest
-from unshuffle.models.language import OTHER_LANGUAGE, language_notes, language_of
+from unshuffle.models.language import knows, language_of
 from unshuffle.models.loading import SHIPPED, load_model
 from unshuffle.reasons.sources import sources_of
 from unshuffle.research.corpora.documents import Text, read_documents
@@ -174,7 +174,7 @@ def test_an_adapted_paragraph_model_resumes_and_serves_like_the_shipped_one(
     assert read_manifest(folder).calibrations != read_manifest(SHIPPED / "fast").calibrations
 
     few, many = pieces(1, 5), pieces(2, 50, sentences=1)
-    assert {source.folder.parent for source in sources_of(folder, "paragraph", 5)} == {folder}
+    assert {source.folder.parent for source in sources_of(folder, "paragraph", 5, "en")} == {folder}
     new, old = (load_model("paragraph", f).evidence(few, "paragraph") for f in (folder, "fast"))
     assert 0.9 < np.corrcoef(new.next.ravel(), old.next.ravel())[0, 1] < 1
     assert sorted(unshuffle.order(many, "paragraph", model=folder).texts) == sorted(many)
@@ -182,16 +182,25 @@ def test_an_adapted_paragraph_model_resumes_and_serves_like_the_shipped_one(
         assert unshuffle.order(few, "chapter", model=folder) == unshuffle.order(few, "chapter")
 
 
-def test_french_novels_give_a_model_with_a_lexicon_and_a_language_of_its_own(tmp_path):
+@pytest.mark.parametrize(
+    ("common", "parent", "known"),
+    [
+        (FRENCH, "shipped", {"l'", "était"}),
+        (FRENCH, SHIPPED / "book", {"l'", "homme", "était"}),
+        ("az és hogy nem volt egy csak még már ember úgy így", "shipped", {"hogy", "ember"}),
+    ],
+)
+def test_novels_give_a_model_with_a_lexicon_of_their_language(tmp_path, common, parent, known):
     for seed in range(3):
-        chapters = enumerate(pieces(seed, 24, sentences=8, common=FRENCH), 1)
-        novel = "".join(f"Chapitre {number}\n\n{text}\n\n\n" for number, text in chapters)
+        chapters = enumerate(pieces(seed, 24, sentences=8, common=common), 1)
+        novel = "".join(f"Chapter {number}\n\n{text}\n\n\n" for number, text in chapters)
         (tmp_path / f"{seed}.txt").write_text(novel, encoding="utf-8")
     folder = tmp_path / "model"
-    assert main(["train", str(tmp_path), "--effort", "0.1", "-o", str(folder)]) == 0
-    assert {"l'", "homme", "était"} < set(load_model("chapter", folder).lexicon.known[:20])
-    assert "elle" in read_manifest(folder).language
-    assert not unshuffle.order(pieces(9, 4, common=FRENCH), "chapter", model=folder).notes
+    flags = ["--effort", "0.1", "--from", str(parent)]
+    assert main(["train", str(tmp_path), *flags, "-o", str(folder)]) == 0
+    assert known < set(load_model("chapter", folder).lexicon.known[:50])
+    assert known < set(read_manifest(folder).language)
+    assert not unshuffle.order(pieces(9, 4, common=common), "chapter", model=folder).notes
     for texts in (pieces(9, 4), ["他们走了。" * 9, "天亮了。" * 9, "هو ذهب"]):
         with pytest.warns(unshuffle.UnshuffleWarning, match="language that this model"):
             assert sorted(unshuffle.order(texts, "chapter", model=folder).texts) == sorted(texts)
@@ -200,8 +209,8 @@ def test_french_novels_give_a_model_with_a_lexicon_and_a_language_of_its_own(tmp
 def test_a_models_language_is_told_from_others():
     french = language_of([pieces(seed, 20, common=FRENCH) for seed in range(9)])
     assert language_of([pieces(0, 8)]) == {}
-    assert language_notes(pieces(9, 8, common=FRENCH), french) == []
-    assert language_notes(pieces(9, 8, common=GERMAN), french) == [OTHER_LANGUAGE]
+    assert knows(french, pieces(9, 8, common=FRENCH), "fr")
+    assert not knows(french, pieces(9, 8, common=GERMAN), "de")
 
 
 @pytest.mark.parametrize(

@@ -13,18 +13,25 @@ Floats = NDArray[np.float32]
 
 @dataclass(frozen=True)
 class WordCounts:
-    """Every array but `owners` and `is_spoken` has one entry for each of `words.spellings`."""
+    """An array has one entry for each of `words.spellings`, unless it is said to be of tokens."""
 
-    words: Words
-    settings: BookSettings
+    written: Words
+    lexicon: Lexicon
+    words: Words  # as the lexicon reads them
+    origins: Ints | None  # each token's first in `written`, where the two differ
     owners: Ints  # each token's piece
     numbers: Ints  # in the lexicon
+    rows: Ints  # in the readers' tables
     is_name: NDArray[np.bool_]
     holders: Ints  # how many pieces use the word
     is_spoken: NDArray[np.bool_]  # whether each token is inside quotation marks
 
     def __len__(self) -> int:
         return len(self.words)
+
+    @property
+    def settings(self) -> BookSettings:
+        return self.lexicon.settings
 
     @property
     def is_content(self) -> NDArray[np.bool_]:
@@ -47,8 +54,8 @@ class WordCounts:
         return uses.reshape(len(self), width).astype(np.float32)
 
 
-def count_words(words: Words, lexicon: Lexicon) -> WordCounts:
-    numbers = lexicon.numbers(words.spellings)
+def count_words(written: Words, lexicon: Lexicon) -> WordCounts:
+    words, numbers, rows, origins = lexicon.read(written)
     size = len(words.spellings)
     owners = words.owners()
     uses = np.bincount(words.keys, minlength=size)
@@ -58,14 +65,35 @@ def count_words(words: Words, lexicon: Lexicon) -> WordCounts:
     settings = lexicon.settings
     is_name = (capitalised > settings.name_share * uses) & (numbers > settings.function_words)
     holders = held.sum(axis=0, dtype=np.int32)
-    return WordCounts(words, settings, owners, numbers, is_name, holders, _spoken(words))
+    spoken = _spoken(words) | (settings.dashes_open_speech and _after_dashes(words))
+    return WordCounts(
+        written, lexicon, words, origins, owners, numbers, rows, is_name, holders, spoken
+    )
 
 
 def _spoken(words: Words) -> NDArray[np.bool_]:
     """Goes by the book's commoner kind of mark, as the other is for quotations within speech."""
     double, single = (words.keys == words.key_of(mark) for mark in "“‘")
     opens, closer = (double, '"') if double.sum() >= single.sum() else (single, "'")
-    turns = opens | (words.keys == words.key_of(closer))
+    return _from_opening_to_close(words, opens, words.keys == words.key_of(closer))
+
+
+def _after_dashes(words: Words) -> NDArray[np.bool_]:
+    """Nothing marks where such a speech ends, so only its first sentence counts."""
+    dashes, stops = (
+        np.isin(words.keys, [*map(words.key_of, marks)]) for marks in (["-", "--"], ".!?:")
+    )
+    may_open = np.roll(stops, 1)
+    may_open[words.bounds[:-1][np.diff(words.bounds) > 0]] = True
+    is_followed = np.roll(words.cases != LOWER, -1)
+    is_followed[words.bounds[1:][np.diff(words.bounds) > 0] - 1] = False
+    return _from_opening_to_close(words, dashes & may_open & is_followed, dashes | stops)
+
+
+def _from_opening_to_close(
+    words: Words, opens: NDArray[np.bool_], closes: NDArray[np.bool_]
+) -> NDArray[np.bool_]:
+    turns = opens | closes
     # Speech left open must not run into the piece that happens to be next in the input.
     turns[words.bounds[:-1][np.diff(words.bounds) > 0]] = True
     places = np.flatnonzero(turns)

@@ -90,10 +90,10 @@ def context_numbers(settings: BookSettings) -> int:
 
 def gather_contexts(counts: WordCounts, found: Appearances) -> Contexts:
     words, settings = counts.words, counts.settings
-    is_known = (counts.numbers < settings.context_words) & ~counts.is_name
+    is_known = (counts.rows < settings.context_words) & ~counts.is_name
     bands = np.digitize(counts.holders, settings.holder_bands)
     kinds = settings.context_words + CASES * (2 * bands + counts.is_name)
-    numbers = np.where(is_known, counts.numbers, kinds)[words.keys]
+    numbers = np.where(is_known, counts.rows, kinds)[words.keys]
     numbers += words.cases * ~is_known[words.keys]
 
     # Each piece starts a new stretch, and no mention's reach crosses the padding to another.

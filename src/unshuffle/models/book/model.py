@@ -1,26 +1,31 @@
 """The whole-book model, run from its folder."""
 
+import copy
 import json
 from collections.abc import Sequence
 from pathlib import Path
 
+import msgspec
 import numpy as np
 from safetensors.numpy import load_file
 
 from unshuffle.core.evidence import Evidence
 from unshuffle.core.units import Unit
 from unshuffle.models.book.counts import Floats, count_words
+from unshuffle.models.book.glosses import Glossary, GlossedLexicon
 from unshuffle.models.book.scenes import Scenes
 from unshuffle.models.book.second_reading import RunScores, with_runs_scored
 from unshuffle.models.book.settings import BookSettings
 from unshuffle.models.book.shortlist import Windows
 from unshuffle.models.book.tables import ChapterReaders, Readers, Tables, build_tables, with_pauses
 from unshuffle.models.book.words import Lexicon, Words, read_words
-from unshuffle.models.folder import StoredModel, read_settings, reading
+from unshuffle.models.folder import StoredModel, read_manifest, read_settings, reading
 from unshuffle.models.graph import Graph
 from unshuffle.models.windows import Logits
 
-LEXICON = "lexicon.json"
+LEXICON = "lexicon.json"  # for any language that has none of its own
+OWN_LEXICON = "lexicon-{}.json"
+SUBWORDS = "subwords.json"  # only in a model whose lexicons have glosses
 POSITIONS = "positions.safetensors"
 SCENES = "scenes.safetensors"
 BREAKS = "breaks.onnx"
@@ -40,10 +45,24 @@ def open_readers(breaks: Path, mentions: Path, threads: int | None) -> Readers:
     return Readers(Graph(breaks, threads=1), Graph(mentions, threads))
 
 
-def read_lexicon(folder: Path) -> Lexicon:
+def read_lexicon(folder: Path, language: str = "") -> Lexicon:
     settings = read_settings(folder, BookSettings)
-    with reading(folder / LEXICON):
-        return Lexicon(json.loads((folder / LEXICON).read_bytes()), settings)
+    has_own = language in read_manifest(folder).languages
+    path = folder / (OWN_LEXICON.format(language) if has_own else LEXICON)
+    with reading(path):
+        stored = json.loads(path.read_bytes())
+        if isinstance(stored, list):
+            return Lexicon(stored, settings)
+        glossary = msgspec.convert(stored, Glossary)
+    with reading(folder / SUBWORDS):
+        return GlossedLexicon(glossary, json.loads((folder / SUBWORDS).read_bytes()), settings)
+
+
+def lexicon_files(lexicon: Lexicon) -> dict[str, object]:
+    """What a model of one language stores, by the names of the files."""
+    if isinstance(lexicon, GlossedLexicon):
+        return {LEXICON: lexicon.glossary, SUBWORDS: lexicon.subwords}
+    return {LEXICON: lexicon.known}
 
 
 def read_positions(folder: Path) -> Floats:
@@ -70,6 +89,16 @@ class BookModel(StoredModel):
         if "chapter" in self.units:
             scenes = read_scenes(folder / SCENES)
             self._chapter_readers = ChapterReaders(read_positions(folder), scenes)
+        self._in_languages: dict[str, BookModel] = {}
+
+    def in_language(self, code: str) -> "BookModel":
+        if code not in self.languages:
+            return self
+        if code not in self._in_languages:
+            own = copy.copy(self)
+            own.lexicon = read_lexicon(self.folder, code)
+            self._in_languages[code] = own
+        return self._in_languages[code]
 
     def evidence(self, texts: Sequence[str], unit: Unit) -> Evidence:
         windows = _CHAPTER_WINDOWS if unit == "chapter" else _WINDOWS
@@ -96,7 +125,7 @@ class BookModel(StoredModel):
         starts, ends = self.readers.read_edges(counts)
 
         def read(window: list[int]) -> Logits:
-            tables = self._tables(counts.words.take(window), unit, (starts[window], ends[window]))
+            tables = self._tables(counts.written.take(window), unit, (starts[window], ends[window]))
             return self._network(unit)(*tables)
 
         return self.manifest.scalings[unit].evidence(windows.read(counts, starts, ends, read))

@@ -18,7 +18,7 @@ def position_views(counts: WordCounts, starts: Floats, ends: Floats) -> Iterator
     known, width = counts.settings.position_words, counts.settings.position_width
     weight = counts.settings.break_reading_weight
     # All names share one column, so that no cast can be memorised.
-    columns = np.where(counts.numbers < known, counts.numbers, -1)
+    columns = np.where(counts.rows < known, counts.rows, -1)
     columns[counts.is_name] = 0
 
     def bag(tokens: np.ndarray | slice) -> Floats:

@@ -47,7 +47,7 @@ class Scenes:
 
 def scene_rows(counts: WordCounts) -> Ints:
     """Names share the first row, so that no cast is memorised, and rare words the last."""
-    return np.where(counts.is_name, 0, np.minimum(counts.numbers, counts.settings.scene_words - 1))
+    return np.where(counts.is_name, 0, np.minimum(counts.rows, counts.settings.scene_words - 1))
 
 
 def rarity(counts: WordCounts) -> Floats:

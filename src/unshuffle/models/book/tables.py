@@ -9,10 +9,11 @@ import numpy as np
 from unshuffle.models.book.counts import Floats, WordCounts
 from unshuffle.models.book.mentions import FACTS, Indices, find_appearances, gather_contexts
 from unshuffle.models.book.overlap import EDGE_TABLES, TOPIC_TABLES, overlap_tables
+from unshuffle.models.book.own_breaks import own_break_scores
 from unshuffle.models.book.pauses import PAUSE_FACTS, pause_facts
 from unshuffle.models.book.positions import TARGETS, VIEWS, predict_positions
 from unshuffle.models.book.scenes import Scenes
-from unshuffle.models.book.words import PADDING, edges
+from unshuffle.models.book.words import break_inputs, edges
 from unshuffle.models.years import YEAR, YEAR_TABLES, year_tables
 
 Network = Callable[..., Sequence[Floats]]
@@ -50,12 +51,9 @@ class Readers:
 
     def read_edges(self, counts: WordCounts) -> tuple[Floats, Floats]:
         """A vector for each piece's start and one for its end."""
-        words = counts.words
-        inputs = [
-            np.where(tokens >= 0, values, PADDING).astype(np.int64)
-            for tokens in edges(words, counts.settings.break_width)
-            for values in (counts.numbers[words.keys[tokens]], words.cases[tokens])
-        ]
+        words = counts.written
+        sides = edges(words, counts.settings.break_width)
+        inputs = [each for tokens in sides for each in break_inputs(words, tokens, counts.lexicon)]
         parts = [
             self.breaks(*(array[start : start + _PIECES_READ_TOGETHER] for array in inputs))
             for start in range(0, len(words), _PIECES_READ_TOGETHER)
@@ -78,7 +76,8 @@ def build_tables(
     read_edges: tuple[Floats, Floats] | None = None,  # if they have been read already
 ) -> Tables:
     starts, ends = read_edges or readers.read_edges(counts)
-    pairs = [overlap_tables(counts), _break_tables(starts, ends), _year_tables(counts)]
+    breaks = _break_tables(break_scores(counts, starts, ends))
+    pairs = [overlap_tables(counts), breaks, _year_tables(counts)]
     placed = np.zeros((len(counts), POSITION_FACTS), dtype=np.float32)
     if chapters:
         pairs.append(chapters.scenes.tables(counts))
@@ -112,9 +111,18 @@ def _appearances(counts: WordCounts, readers: Readers) -> tuple[Floats, Indices,
     return facts, found.items, found.pieces
 
 
-def _break_tables(starts: Floats, ends: Floats) -> Floats:
-    """How well each break reads: by itself, and among the rivals for its end and its start."""
+def break_scores(counts: WordCounts, starts: Floats, ends: Floats) -> Floats:
+    """[i, j]: how well j's start reads after i's end. Takes the break reader's vectors."""
     scores = ends @ starts.T
+    if not counts.lexicon.is_blank:
+        return scores
+    reader, own = counts.settings.unseen_weights
+    mixed: Floats = reader * scores + own * own_break_scores(counts.written)
+    return mixed
+
+
+def _break_tables(scores: Floats) -> Floats:
+    """How well each break reads: by itself, and among the rivals for its end and its start."""
     np.fill_diagonal(scores, -np.inf)
     rivals = sum(np.logaddexp.reduce(scores, axis=axis, keepdims=True) for axis in (0, 1)) / 2
     tables = np.stack([scores, scores - rivals + np.log(len(scores) - 1)], dtype=np.float32)

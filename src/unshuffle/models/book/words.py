@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -122,11 +123,22 @@ def _case(form: str) -> int:
     return UPPER if len(form.rstrip("'")) > 1 and form.isupper() else CAPITALISED
 
 
+class Reading(NamedTuple):
+    """A text as a lexicon has it. `numbers` and `rows` have one entry for each spelling."""
+
+    words: Words
+    numbers: Ints  # in the lexicon, so the commonest words have the lowest
+    rows: Ints  # in the readers' tables
+    origins: Ints | None = None  # the written token at which each starts, if some were joined
+
+
 class Lexicon:
     """Numbers for the words that a model knows, commonest first, and how it reads them.
 
     An unknown word gets one of the last numbers, by its ending, which hints at its part of speech.
     """
+
+    is_blank = False  # whether it knows no word of the language
 
     def __init__(self, known: Sequence[str], settings: BookSettings) -> None:
         self.known, self.settings = known, settings
@@ -136,6 +148,17 @@ class Lexicon:
     def __len__(self) -> int:
         return self.first_unknown + self.settings.ending_buckets
 
+    def read(self, words: Words) -> Reading:
+        numbers = self.numbers(words.spellings)
+        return Reading(words, numbers, numbers)
+
+    def rows(self, spellings: Sequence[str]) -> Ints:
+        return self.numbers(spellings)
+
+    def break_rows(self, spellings: Sequence[str]) -> Ints:
+        """For each spelling, its row in the break reader's table, or several that are added up."""
+        return self.numbers(spellings)
+
     def numbers(self, spellings: Sequence[str]) -> Ints:
         known = self._numbers
         return np.array([known.get(s) or self._unknown(s) for s in spellings], dtype=np.int32)
@@ -143,6 +166,18 @@ class Lexicon:
     def _unknown(self, spelling: str) -> int:
         ending = "0" if spelling.isdigit() else spelling[-3:]
         return self.first_unknown + zlib.crc32(ending.encode()) % self.settings.ending_buckets
+
+
+def break_inputs(
+    words: Words, tokens: NDArray[np.integer], lexicon: Lexicon
+) -> list[NDArray[np.int64]]:
+    """What the break reader takes for these tokens: their rows and their cases. -1 is padding."""
+    keys, places = np.unique(words.keys[tokens], return_inverse=True)
+    rows = lexicon.break_rows([words.spellings[key] for key in keys.tolist()])
+    inputs = [rows[places.reshape(tokens.shape)], words.cases[tokens]]
+    for values in inputs:
+        values[tokens < 0] = PADDING
+    return [values.astype(np.int64) for values in inputs]
 
 
 def edges(words: Words, width: int) -> tuple[Ints, Ints]:

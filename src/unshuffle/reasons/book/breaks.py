@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from unshuffle.core.reason import AGAINST, Reason
 from unshuffle.core.units import Unit
-from unshuffle.models.book.tables import Readers
+from unshuffle.models.book.tables import Readers, break_scores
 from unshuffle.reasons.phrasing import bare, first_words, last_words, other_pieces, quote
 from unshuffle.reasons.records import Finding
 from unshuffle.reasons.rivals import better_followers, better_leaders, standing
@@ -18,8 +18,7 @@ _PAGE_WEIGHT, _OTHER_WEIGHT = 5.0, 0.8
 
 class Breaks:
     def __init__(self, vocabulary: Vocabulary, readers: Readers, unit: Unit) -> None:
-        starts, ends = readers.read_edges(vocabulary.counts)
-        self._scores = ends @ starts.T
+        self._scores = break_scores(vocabulary.counts, *readers.read_edges(vocabulary.counts))
         self._texts = vocabulary.texts
         self._unit = unit
         self._most_better = max(2, len(self._texts) // 50)

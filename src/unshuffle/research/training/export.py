@@ -18,6 +18,8 @@ from unshuffle.core.staging import staged
 from unshuffle.research.training import distributed
 from unshuffle.research.training.weight_index import index_path, make_index
 
+Storage = Literal["float32", "int8"]
+
 
 @distributed.leader_only
 def export(
@@ -27,7 +29,7 @@ def export(
     quantised: Sequence[str] = (),
     exact_below: str | None = None,
     *,
-    storage: Literal["float32", "int8"] = "float32",
+    storage: Storage = "float32",
     shape: object = None,
 ) -> None:
     """Write a graph that takes inputs of any size.

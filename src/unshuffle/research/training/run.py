@@ -9,6 +9,8 @@ from pathlib import Path
 from unshuffle.core.errors import UnshuffleError
 from unshuffle.models.folder import RUN_RECORD
 
+DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
 _FORMAT = 1
 
 

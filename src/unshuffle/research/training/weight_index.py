@@ -4,7 +4,8 @@ The exporter renames, transposes, merges and rounds weights. `NAME.weights.json`
 their names in torch, with the shape from which the network is built.
 """
 
-from collections.abc import Callable, Mapping
+import shutil
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,8 +16,10 @@ import torch
 from torch import Tensor
 
 from unshuffle.models.folder import reading
+from unshuffle.research.training.distributed import leader_only
 
 FORMAT = 1
+_KEPT_AS_THEY_ARE = (torch.float32, torch.uint8)
 
 Weights = dict[str, Tensor]
 
@@ -51,6 +54,13 @@ class Stored(NamedTuple):
 
 def index_path(graph: Path) -> Path:
     return graph.with_suffix(".weights.json")
+
+
+@leader_only
+def copy_graphs(paths: Sequence[Path], folder: Path) -> None:
+    """Each with its index, if it has one."""
+    for path in [*paths, *filter(Path.exists, map(index_path, paths))]:
+        shutil.copyfile(path, folder / path.name)
 
 
 def make_index(graph: onnx.GraphProto, weights: Mapping[str, Tensor], shape: object) -> bytes:
@@ -95,8 +105,8 @@ def stored_tensors(graph: onnx.GraphProto) -> dict[str, Stored]:
             stem = name.removesuffix("_quantized")
             zero, scale = raw.get(f"{stem}_zero_point", torch.zeros(())), raw[f"{stem}_scale"]
             stored[name] = Stored((values.float() - zero.float()) * scale, float(scale.max()))
-        elif values.dtype == torch.float32 and not name.endswith("_scale"):
-            stored[name] = Stored(values, 0.0)
+        elif values.dtype in _KEPT_AS_THEY_ARE and not name.endswith(("_scale", "_zero_point")):
+            stored[name] = Stored(values.float(), 0.0)
     return stored
 
 

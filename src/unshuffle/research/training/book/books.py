@@ -143,10 +143,10 @@ def choose_lexicon(books: Sequence[Book], like: Path = SHIPPED / "book") -> Lexi
 
     The settings are those of the model in the folder `like`.
     """
-    return Lexicon(_most_used(books)[:_KNOWN_WORDS], read_settings(like, BookSettings))
+    return Lexicon(most_used(books)[:_KNOWN_WORDS], read_settings(like, BookSettings))
 
 
-def _most_used(books: Sequence[Book]) -> list[str]:
+def most_used(books: Sequence[Book]) -> list[str]:
     use: Counter[str] = Counter()
     for book in books:
         weights = np.log1p(np.bincount(book.words.keys))

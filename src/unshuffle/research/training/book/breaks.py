@@ -13,8 +13,18 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from unshuffle.models.book.words import CASES, PADDING, Lexicon
+from unshuffle.models.book.glosses import GlossedLexicon
+from unshuffle.models.book.words import (
+    CASES,
+    PADDING,
+    Lexicon,
+    Words,
+    break_inputs,
+    edges,
+    read_words,
+)
 from unshuffle.research.training.book.books import Book
+from unshuffle.research.training.export import Storage, export
 from unshuffle.research.training.loop import Schedule, Start, best_device, fit
 from unshuffle.research.training.pair_network import NEVER
 
@@ -24,6 +34,7 @@ _RUNS_A_STEP = 48
 _RUN_LENGTH = 64
 TOKENS_A_STEP = _RUNS_A_STEP * _RUN_LENGTH
 _NEIGHBOURHOOD = 24_000  # tokens; rivals come from nearby, as the other pages of a stack do
+_SENTENCE_MARKS = '.!?"。」'
 _SENTENCE_BREAK_WEIGHT = 0.25
 
 
@@ -52,15 +63,18 @@ class BreakReader(nn.Module):
         self.backwards = EdgeReader()
 
     def embed(self, numbers: Tensor, cases: Tensor) -> Tensor:
-        vectors: Tensor = self.words(numbers) + self.cases(cases)
+        words = self.words(numbers)
+        if numbers.dim() > cases.dim():  # each word has several subwords
+            words = words.sum(dim=2)
+        vectors: Tensor = words + self.cases(cases)
         return vectors
 
     def forward(
         self, start_numbers: Tensor, start_cases: Tensor, end_numbers: Tensor, end_cases: Tensor
     ) -> tuple[Tensor, Tensor]:
         """One vector for each piece's start and one for its end, from `words.edges` rows."""
-        starts = self.backwards(self.embed(start_numbers.T, start_cases.T))
-        ends = self.forwards(self.embed(end_numbers.T, end_cases.T))
+        starts = self.backwards(self.embed(start_numbers.transpose(0, 1), start_cases.T))
+        ends = self.forwards(self.embed(end_numbers.transpose(0, 1), end_cases.T))
         return starts[-1], ends[-1]
 
 
@@ -72,26 +86,37 @@ def train_breaks(
     seed: int,
     start: Start | None = None,
 ) -> BreakReader:
+    texts, sizes = [(book.words, lexicon) for book in books], [len(b.words.keys) for b in books]
+    return fit_breaks(texts, sizes, steps, checkpoint, seed, start)
+
+
+def fit_breaks(
+    texts: Sequence[tuple[Words, Lexicon]],
+    shares: Sequence[float],
+    steps: int,
+    checkpoint: Path,
+    seed: int,
+    start: Start | None,
+) -> BreakReader:
+    """Each text has its share of the steps, and may have a lexicon of its own."""
     torch.manual_seed(seed)
     device = best_device()
-    reader = BreakReader(len(lexicon)).to(device)
-    numbers = [lexicon.numbers(book.words.spellings) for book in books]
-    sizes = np.array([len(book.words.keys) for book in books], dtype=float)
-    sentence_marks = torch.tensor(lexicon.numbers([".", "!", "?", '"']), device=device)
+    reader = BreakReader(len(texts[0][1])).to(device)
+    chances = np.array(shares) / np.sum(shares)
 
     def loss_at(_: int, random: np.random.Generator) -> Tensor:
-        chosen = random.choice(len(books), p=sizes / sizes.sum())
-        words = books[chosen].words
+        words, lexicon = texts[random.choice(len(texts), p=chances)]
         tokens = _choose_runs(len(words.keys), random)
-        run_numbers = torch.tensor(numbers[chosen][words.keys[tokens]], device=device)
-        cases = torch.tensor(words.cases[tokens], dtype=torch.long, device=device)
-        vectors = reader.embed(run_numbers, cases)
+        inputs = break_inputs(words, tokens, lexicon)
+        vectors = reader.embed(*(torch.tensor(array, device=device) for array in inputs))
         ends = reader.forwards(vectors[:-1])
         starts = reader.backwards(vectors[1:].flip(0)).flip(0)
         loss = matching_loss(ends @ starts.transpose(1, 2))
 
         # Among all gaps a sentence break is easy to match, so these also compete on their own.
-        marked = torch.isin(run_numbers, sentence_marks)
+        marked = torch.tensor(
+            np.isin(words.keys[tokens], [*map(words.key_of, _SENTENCE_MARKS)]), device=device
+        )
         gap, run = torch.nonzero(marked[:-1] & ~marked[1:], as_tuple=True)
         if len(gap) < 2:
             return loss
@@ -105,6 +130,15 @@ def train_breaks(
     return reader.cpu()
 
 
+def export_breaks(
+    reader: BreakReader, lexicon: Lexicon, path: Path, storage: Storage = "float32"
+) -> None:
+    words = read_words(["It rained.", "We stayed in."])
+    sides = edges(words, lexicon.settings.break_width)
+    example = [torch.tensor(each) for side in sides for each in break_inputs(words, side, lexicon)]
+    export(reader, example, path, quantised=["Gather", "LSTM"], storage=storage, shape={})
+
+
 def for_lexicon(reader: BreakReader, old: Lexicon, new: Lexicon) -> dict[str, Tensor]:
     """The reader's weights for another lexicon. A word new to it starts as its ending did."""
     weights = reader.state_dict()
@@ -114,6 +148,10 @@ def for_lexicon(reader: BreakReader, old: Lexicon, new: Lexicon) -> dict[str, Te
 
 def old_rows(lexicon: Lexicon, old: Lexicon) -> Tensor:
     """For each number of `lexicon`, that of `old` for the same word, or for the same ending."""
+    if isinstance(lexicon, GlossedLexicon) and isinstance(old, GlossedLexicon):
+        glosses = np.full(lexicon.unglossed + 1, old.unglossed)
+        glosses[PADDING], glosses[lexicon.glossary.glosses] = PADDING, old.rows(lexicon.known)
+        return torch.tensor(np.concatenate([glosses, old.subword_rows(lexicon.subwords)]))
     endings = np.arange(old.first_unknown, len(old))
     return torch.tensor(np.concatenate([[PADDING], old.numbers(lexicon.known), endings]))
 

@@ -1,12 +1,12 @@
 """The stages of the whole-book model, in order. Each leaves a checkpoint, and resumes from it."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, replace
 from itertools import islice, zip_longest
 from pathlib import Path
 from typing import TypeVar
 
+import msgspec
 import numpy as np
 import torch
 from safetensors.numpy import load_file, save_file
@@ -28,7 +28,7 @@ from unshuffle.research.training.book.books import (
     TrainingBooks,
     choose_lexicon,
 )
-from unshuffle.research.training.book.breaks import BreakReader, train_breaks
+from unshuffle.research.training.book.breaks import export_breaks, train_breaks
 from unshuffle.research.training.book.examples import Examples
 from unshuffle.research.training.book.fitting import Recipe, train_network
 from unshuffle.research.training.book.mentions import train_mentions
@@ -79,7 +79,8 @@ def train_book_model(run: Run) -> None:
 
 @leader_only
 def write_lexicon(lexicon: Lexicon, folder: Path) -> None:
-    (folder / files.LEXICON).write_text(json.dumps(lexicon.known), "utf-8")
+    for name, content in files.lexicon_files(lexicon).items():
+        (folder / name).write_bytes(msgspec.json.encode(content))
 
 
 def write_lexicon_and_breaks(run: Run, novels: Sequence[Book], modern: Sequence[Book]) -> Lexicon:
@@ -94,7 +95,7 @@ def write_lexicon_and_breaks(run: Run, novels: Sequence[Book], modern: Sequence[
         reader.load_state_dict(
             {k: w.lerp(later[k], _MODERN_SHARE) for k, w in start.weights.items()}
         )
-    _export_breaks(run, reader, lexicon)
+    export_breaks(reader, lexicon, run.output / files.BREAKS)
     write_lexicon(lexicon, run.output)
     return lexicon
 
@@ -123,12 +124,7 @@ def write_breaks(
     run: Run, books: Sequence[Book], lexicon: Lexicon, steps: int, start: Start | None = None
 ) -> None:
     reader = train_breaks(books, lexicon, steps, run.checkpoint("breaks"), run.seed, start)
-    _export_breaks(run, reader, lexicon)
-
-
-def _export_breaks(run: Run, reader: BreakReader, lexicon: Lexicon) -> None:
-    rows = [torch.zeros(2, lexicon.settings.break_width, dtype=torch.long) for _ in range(4)]
-    export(reader, rows, run.output / files.BREAKS, quantised=["Gather", "LSTM"], shape={})
+    export_breaks(reader, lexicon, run.output / files.BREAKS)
 
 
 def write_mentions(

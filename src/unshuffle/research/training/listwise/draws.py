@@ -39,18 +39,26 @@ def scattered(pieces: Sequence[str], random: Generator) -> list[str]:
     return [pieces[start + place] for place in np.sort(random.permutation(span)[:count])]
 
 
-def opening_sentences(paragraphs: Sequence[str], random: Generator) -> list[str]:
-    sentences = (each for paragraph in paragraphs for each in split_sentences(paragraph))
+def opening_sentences(
+    paragraphs: Sequence[str], random: Generator, language: str = "en"
+) -> list[str]:
+    sentences = (each for paragraph in paragraphs for each in split_sentences(paragraph, language))
     return list(islice(sentences, _count(random)))
 
 
-def running_sentences(paragraphs: Sequence[str], random: Generator) -> list[str]:
-    return opening_sentences(paragraphs[int(random.integers(len(paragraphs))) :], random)
+def running_sentences(
+    paragraphs: Sequence[str], random: Generator, language: str = "en"
+) -> list[str]:
+    return opening_sentences(paragraphs[int(random.integers(len(paragraphs))) :], random, language)
 
 
-def paragraph_sentences(paragraphs: Sequence[str], random: Generator) -> list[str]:
+def paragraph_sentences(
+    paragraphs: Sequence[str], random: Generator, language: str = "en"
+) -> list[str]:
     told = [paragraph for paragraph in paragraphs if len(paragraph) > _TOLD_CHARACTERS]
-    return whole(split_sentences(told[random.integers(len(told))]), random) if told else []
+    if not told:
+        return []
+    return whole(split_sentences(told[random.integers(len(told))], language), random)
 
 
 def with_gaps(pieces: list[str], random: Generator) -> list[str]:

@@ -24,6 +24,7 @@ class Shape:
     first_position: int = 0
     epsilon: float = 1e-12
     judges_relatedness: bool = False
+    is_grafted: bool = False  # the frozen layers come from another encoder than the rest
 
 
 def _named(modules: Mapping[str, nn.Module]) -> nn.ModuleDict:
@@ -31,12 +32,37 @@ def _named(modules: Mapping[str, nn.Module]) -> nn.ModuleDict:
     return nn.ModuleDict(modules)
 
 
+class Nibbles(nn.Module):
+    """A frozen table of vectors in four bits, as the words of many languages take so much room."""
+
+    codes: Tensor
+    scales: Tensor
+
+    def __init__(self, rows: int, width: int) -> None:
+        super().__init__()
+        self.register_buffer("codes", torch.zeros(rows, width // 2, dtype=torch.uint8))
+        self.register_buffer("scales", torch.zeros(rows, 1))
+
+    @staticmethod
+    def packed(table: Tensor) -> dict[str, Tensor]:
+        # Sixteen levels fit a bell curve best when they lie about a third of its deviation apart.
+        scales = 0.36 * table.std(dim=1, keepdim=True)
+        high, low = (table / scales + 7.5).round().clamp(0, 15).chunk(2, dim=1)
+        return {"codes": (16 * high + low).to(torch.uint8), "scales": scales}
+
+    def forward(self, rows: Tensor) -> Tensor:
+        codes = self.codes[rows].float()
+        high = (codes / 16).floor()
+        return (torch.cat([high, codes - 16 * high], dim=-1) - 7.5) * self.scales[rows]
+
+
 class Embeddings(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         width = shape.embedding_width
         self.first_position = shape.first_position
-        self.word_embeddings = nn.Embedding(shape.vocabulary, width)
+        table = Nibbles if shape.is_grafted else nn.Embedding
+        self.word_embeddings = table(shape.vocabulary, width)
         self.position_embeddings = nn.Embedding(shape.positions, width)
         self.token_type_embeddings = nn.Embedding(1, width)
         self.LayerNorm = nn.LayerNorm(width, shape.epsilon)

@@ -13,6 +13,7 @@ from unshuffle.research.training.listwise.network import ListwiseNetwork
 from unshuffle.research.training.listwise.teacher import Teacher
 from unshuffle.research.training.loop import Schedule, Start, best_device, fit
 
+_ENCODER = ("layers.", "bridge.")
 _ENCODER_RATE = 1.5e-4
 _HEAD_RATE = 7e-4
 _TUNED_WIDTH = 384
@@ -44,8 +45,8 @@ def fine_tune(
     # Wider encoders need gentler steps.
     encoder_rate = _ENCODER_RATE * min(1, _TUNED_WIDTH / network.shape.width) ** 2
     rates = [
-        ([weight for name, weight in learnt if name.startswith("layers.")], encoder_rate),
-        ([weight for name, weight in learnt if not name.startswith("layers.")], _HEAD_RATE),
+        ([weight for name, weight in learnt if name.startswith(_ENCODER)], encoder_rate),
+        ([weight for name, weight in learnt if not name.startswith(_ENCODER)], _HEAD_RATE),
     ]
     schedule = Schedule(steps, falling_share=0.7, half_precision=True)
     fit(network, loss_at, rates, schedule, checkpoint, seed, start)

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from numpy.random import Generator
 
-from unshuffle.evaluate.rows import pieces_of, read_split
+from unshuffle.evaluate.rows import Row, pieces_of, read_split
+from unshuffle.research.corpora.native.sources import LEARNT_LANGUAGES
 from unshuffle.research.training.listwise import draws
 
 Text = Sequence[str]
@@ -20,6 +22,7 @@ class Stream:
     texts: Sequence[Text]
     draw: Draw
     share: float  # of the sets
+    language: str = "en"
 
 
 # Each kind of text, a way to draw from it, and its sets in a hundred for a new network and for one
@@ -50,6 +53,17 @@ _MIX: list[tuple[str, Draw, float, float]] = [
     ("chapter", draws.scattered, 0, 0.4),
     ("abstract", draws.paragraph_sentences, 2, 12),
 ]
+# The same for a model of many languages, beside a hundred English sets. The languages that have a
+# kind of text share its sets equally.
+_NATIVE_MIX: list[tuple[str, Draw, float]] = [
+    ("news", draws.opening_sentences, 14),
+    ("news", draws.running_sentences, 12),
+    ("encyclopaedia", draws.opening_sentences, 14),
+    ("encyclopaedia", draws.paragraph_sentences, 40),
+    ("encyclopaedia", draws.run, 3),
+    ("novel", draws.paragraph_sentences, 22),
+    ("novel", draws.run, 2),
+]
 _CHAPTERS_A_BOOK = 6
 
 
@@ -64,13 +78,33 @@ def read_streams(data: Path, is_new: bool) -> list[Stream]:
     ]
 
 
+def read_native_streams(data: Path) -> list[Stream]:
+    texts: dict[str, dict[str, list[Text]]] = defaultdict(lambda: defaultdict(list))
+    for row in read_split(data / "native", "train"):
+        if row["language"] in LEARNT_LANGUAGES:
+            own = _some_chapters(row) if "chapters" in row else [pieces_of(row, "paragraphs")]
+            texts[row["kind"]][row["language"]] += own
+    return [
+        Stream(own, _in_language(draw, language), share / len(texts[kind]), language)
+        for kind, draw, share in _NATIVE_MIX
+        for language, own in texts[kind].items()
+    ]
+
+
+def _in_language(draw: Callable[..., list[str]], language: str) -> Draw:
+    return draw if draw is draws.run else partial(draw, language=language)
+
+
+def _some_chapters(novel: Row) -> list[Text]:
+    chapters = pieces_of(novel, "chapters")
+    return [each.split("\n\n") for each in chapters[:: len(chapters) // _CHAPTERS_A_BOOK + 1]]
+
+
 def _read_texts(data: Path) -> Iterator[tuple[str, Text]]:
     for row in read_split(data / "abstracts", "train"):
         yield "abstract", [str(row.get("abstract", ""))]
     for row in read_split(data / "novels", "train"):
-        chapters = pieces_of(row, "chapters")
-        for chapter in chapters[:: len(chapters) // _CHAPTERS_A_BOOK + 1]:
-            yield "chapter", chapter.split("\n\n")
+        yield from (("chapter", chapter) for chapter in _some_chapters(row))
     if (data / "articles").exists():
         for row in read_split(data / "articles", "train"):
             kind = "news" if row.get("source") == "onestop" else "article"

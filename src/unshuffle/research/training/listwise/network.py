@@ -27,6 +27,9 @@ class ListwiseNetwork(nn.Module):
         favour = torch.linspace(0, 3, shape.heads)
         self.relation_bias = nn.Parameter(torch.stack([favour, 2 - favour * 2 / 3], dim=1))
 
+        self.bridge = (
+            nn.Linear(shape.width, shape.width, bias=False) if shape.is_grafted else nn.Identity()
+        )
         self.spread = nn.Embedding(SPREAD_LEVELS, shape.width)
         nn.init.zeros_(self.spread.weight)
         self.to_piece = nn.Sequential(
@@ -49,7 +52,8 @@ class ListwiseNetwork(nn.Module):
         """
         same_piece = owners[:, :, None] == owners[:, None]
         echoes = (tokens[:, :, None] == tokens[:, None]) & ~same_piece
-        states = self._encode(tokens, positions, spread, same_piece, echoes, padding=owners < 0)
+        states = self.read_apart(tokens, positions, owners, spread)
+        states = self._read_together(states, spread, same_piece, echoes, padding=owners < 0)
         numbers = torch.arange(pairs.shape[1], device=tokens.device)
         member = (owners[:, None] == numbers[:, None]).to(states.dtype)
         opening = member * (positions == 0)[:, None]
@@ -82,27 +86,31 @@ class ListwiseNetwork(nn.Module):
         votes = votes / (1 + votes.square()) ** 0.25
         return torch.cat([votes, votes.transpose(1, 2)], dim=-1)
 
-    def _encode(
-        self,
-        tokens: Tensor,
-        positions: Tensor,
-        spread: Tensor,
-        same_piece: Tensor,
-        echoes: Tensor,
-        padding: Tensor,
+    def read_apart(
+        self, tokens: Tensor, positions: Tensor, owners: Tensor, spread: Tensor
     ) -> Tensor:
+        """The states after the lowest layers, in which each piece is read by itself."""
         states: Tensor = self.embeddings(tokens, positions)
         states = states.to(working_type(states))
-        within = (~same_piece[:, None]).to(states.dtype) * NEVER
+        within = (owners[:, None, :, None] != owners[:, None, None]).to(states.dtype) * NEVER
+        return self._run(states, spread, within, range(self.shape.local_depth))
+
+    def _read_together(
+        self, states: Tensor, spread: Tensor, same_piece: Tensor, echoes: Tensor, padding: Tensor
+    ) -> Tensor:
         relations = torch.stack([same_piece, echoes, padding[:, None].expand_as(echoes)], dim=1)
         biases = functional.pad(self.relation_bias, (0, 1), value=NEVER).to(states.dtype)
         across = biases @ relations.to(states.dtype).flatten(2)
-        across = across.view(-1, self.shape.heads, tokens.shape[1], tokens.shape[1])
-        for depth, number in enumerate(self.shape.layers):
+        across = across.view(-1, self.shape.heads, states.shape[1], states.shape[1])
+        return self._run(
+            states, spread, across, range(self.shape.local_depth, len(self.shape.layers))
+        )
+
+    def _run(self, states: Tensor, spread: Tensor, bias: Tensor, depths: range) -> Tensor:
+        for depth in depths:
             if depth == self.shape.frozen_depth:
-                states = states + self.spread(spread).to(states.dtype)
-            bias = within if depth < self.shape.local_depth else across
-            states = self.layers[number](states, bias)
+                states = self.bridge(states) + self.spread(spread).to(states.dtype)
+            states = self.layers[self.shape.layers[depth]](states, bias)
         return states
 
 

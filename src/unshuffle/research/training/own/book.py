@@ -1,6 +1,5 @@
 """The whole-book model, for one unit of a user's texts."""
 
-import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,8 +9,9 @@ import torch
 from unshuffle.core.errors import UnshuffleError
 from unshuffle.core.units import Unit
 from unshuffle.models.book import model as files
+from unshuffle.models.book.glosses import Glossary, GlossedLexicon
 from unshuffle.models.book.tables import Tables
-from unshuffle.models.book.words import Lexicon
+from unshuffle.models.book.words import PADDING, Lexicon
 from unshuffle.research.corpora.documents import Text, even_cuts
 from unshuffle.research.training.book import train as stages
 from unshuffle.research.training.book.books import (
@@ -23,7 +23,7 @@ from unshuffle.research.training.book.books import (
 )
 from unshuffle.research.training.book.breaks import TOKENS_A_STEP, for_lexicon, old_rows
 from unshuffle.research.training.book.examples import Examples
-from unshuffle.research.training.distributed import leader_only
+from unshuffle.research.training.languages.vocabulary import choose_subwords, choose_words
 from unshuffle.research.training.loop import Start
 from unshuffle.research.training.own.holding_out import sets_of
 from unshuffle.research.training.own.parent import Parent
@@ -33,23 +33,18 @@ from unshuffle.research.training.recovering import (
     recover_mentions,
 )
 from unshuffle.research.training.run import Run, growing
-from unshuffle.research.training.weight_index import index_path
+from unshuffle.research.training.weight_index import copy_graphs
 
 _MOST_PIECES = 150  # of a text at once, as counting who holds each word costs pieces times words
+_SUBWORDS = 6000
 _GENTLE = 0.15  # the pace for weights that already suit the text
 _NEW_NETWORK_STEPS = 2  # times those of an adapted one
 
 
 def copy_book_model(parent: Parent, unit: Unit, folder: Path) -> None:
-    names = (files.LEXICON, files.BREAKS, files.MENTIONS)
+    stages.write_lexicon(parent.lexicon, folder)
     network = parent.part("book", unit) / files.NETWORKS[unit]
-    _copy([*(parent.book / name for name in names), network], folder)
-
-
-@leader_only
-def _copy(paths: Sequence[Path], folder: Path) -> None:
-    for path in [*paths, *filter(Path.exists, map(index_path, paths))]:
-        shutil.copyfile(path, folder / path.name)
+    copy_graphs([parent.book / files.BREAKS, parent.book / files.MENTIONS, network], folder)
 
 
 @dataclass(frozen=True)
@@ -67,8 +62,7 @@ class BookTraining:
             for pieces in even_cuts(text.pieces, _MOST_PIECES)
         )
         books = [b for b in read_books(runs, self.run.checkpoint("words")) if len(b.words) > 1]
-        like = (self.parent or Parent()).book
-        lexicon = files.read_lexicon(like) if self._kin else choose_lexicon(books, like)
+        lexicon = self._kin.lexicon if self._kin else _new_lexicon(books, self.parent or Parent())
         stages.write_lexicon(lexicon, self.run.output)
         self._train_breaks(books, lexicon)
         readers = stages.readers_of_folds(self.run, self._train_mentions(books, lexicon))
@@ -90,7 +84,7 @@ class BookTraining:
         if not long:
             long = _long_enough(read_books(self._joined(), self.run.checkpoint("joined-words")))
         if not long and self._kin:
-            return _copy([self._kin.book / files.BREAKS], self.run.output)
+            return copy_graphs([self._kin.book / files.BREAKS], self.run.output)
         if not long:
             raise _too_short()
         a_pass = sum(len(book.words.keys) for book in long) / TOKENS_A_STEP
@@ -98,7 +92,7 @@ class BookTraining:
         steps = min(self.run.scaled(growing(a_pass / 2, knee=120)), max(int(a_pass), 1))
         start = None
         if self.parent:
-            old = files.read_lexicon(self.parent.book)
+            old = self.parent.lexicon
             reader = recover_breaks(self.parent.book / files.BREAKS, old)
             start = Start(for_lexicon(reader, old, lexicon), _GENTLE if self._kin else 1)
         stages.write_breaks(self.run, long, lexicon, steps, start)
@@ -109,11 +103,11 @@ class BookTraining:
     def _train_mentions(self, books: Sequence[Book], lexicon: Lexicon) -> list[Path]:
         if self._kin and self.unit != "chapter":
             # It learns from entrances and exits, of which only whole books have many.
-            _copy([self._kin.book / files.MENTIONS], self.run.output)
+            copy_graphs([self._kin.book / files.MENTIONS], self.run.output)
             return [self.run.output / files.MENTIONS] * FOLDS
         start = None
         if self.parent:
-            old, kept = files.read_lexicon(self.parent.book), lexicon.settings.context_words
+            old, kept = self.parent.lexicon, lexicon.settings.context_words
             weights = recover_mentions(self.parent.book / files.MENTIONS, old).state_dict()
             rows = old_rows(lexicon, old)[:kept]
             for name in ("words.weight", "scene_words.weight"):
@@ -137,7 +131,7 @@ class BookTraining:
             return examples.short_pieces(books)
         if self._chapter_kin:
             names = (files.NETWORKS["chapter"], files.POSITIONS, files.SCENES)
-            _copy([self._chapter_kin / name for name in names], self.run.output)
+            copy_graphs([self._chapter_kin / name for name in names], self.run.output)
         if not _long_enough(books):
             raise _too_short()
         return examples.pages(_long_enough(books))
@@ -145,7 +139,7 @@ class BookTraining:
     def _train_scenes(self, books: Sequence[Book], lexicon: Lexicon) -> list[Path]:
         if self._chapter_kin:
             # It knows a language, not a kind of book, and a few books would only wear it away.
-            _copy([self._chapter_kin / files.SCENES], self.run.output)
+            copy_graphs([self._chapter_kin / files.SCENES], self.run.output)
             return [self.run.output / files.SCENES] * FOLDS
 
         def steps_for(count: int) -> int:
@@ -166,6 +160,17 @@ class BookTraining:
             starts = [Start(member.state_dict(), _GENTLE) for member in ensemble.members]
             recipe = replace(recipe, size=ensemble.shape.size, steps=count, members=len(starts))
         stages.train_pair_network(self.run, self.unit, tables, recipe, starts)
+
+
+def _new_lexicon(books: Sequence[Book], parent: Parent) -> Lexicon:
+    """Of the parent's kind. With no English to go by, each word is its own gloss."""
+    like = parent.lexicon
+    if not isinstance(like, GlossedLexicon):
+        return choose_lexicon(books, parent.book)
+    known = choose_words(books)
+    glosses = list(range(PADDING + 1, PADDING + 1 + len(known)))
+    glossary = Glossary(known, glosses, like.glossary.stem_letters)
+    return GlossedLexicon(glossary, choose_subwords([books], _SUBWORDS), like.settings)
 
 
 def _long_enough(books: Sequence[Book]) -> list[Book]:

@@ -7,8 +7,10 @@ from msgspec.structs import replace
 
 from unshuffle.core.errors import UnshuffleError
 from unshuffle.core.units import Unit
+from unshuffle.models.book.model import read_lexicon
+from unshuffle.models.book.words import Lexicon
 from unshuffle.models.folder import Manifest, Mix, part_folders, read_manifest, signed_name
-from unshuffle.models.loading import SHIPPED
+from unshuffle.models.loading import SHIPPED, shipped_folder
 
 _KINDS = ("book", "listwise", "ensemble")
 _SHIPPED_PARENT = SHIPPED / "fast"
@@ -19,6 +21,7 @@ class Parent:
     """Whatever the chosen folder lacks comes from the shipped models."""
 
     folder: Path | None = None
+    language: str = "en"  # of the texts that it is to learn
 
     def __post_init__(self) -> None:
         if self.folder and (kind := read_manifest(self.folder).kind) not in _KINDS:
@@ -31,7 +34,7 @@ class Parent:
         """The first folder of this kind, and if a unit is given, the first that orders it."""
         folders = [
             *(part_folders(self.folder) if self.folder else []),
-            *part_folders(_SHIPPED_PARENT),
+            *part_folders(shipped_folder("sentence", "fast", self.language)),
         ]
         manifests = zip(folders, map(read_manifest, folders), strict=True)
         return next(path for path, m in manifests if m.kind == kind and unit in (None, *m.units))
@@ -42,6 +45,10 @@ class Parent:
     @property
     def book(self) -> Path:
         return self.part("book")
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return read_lexicon(self.book, self.language)
 
     @property
     def signature(self) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from statistics import mode
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -15,7 +16,7 @@ from unshuffle.core.wording import counted
 from unshuffle.models import loading
 from unshuffle.models.book.model import NETWORKS
 from unshuffle.models.folder import MANIFEST, Manifest, read_manifest, write_manifest
-from unshuffle.models.language import language_notes, language_of, language_samples
+from unshuffle.models.language import knows, language_of, language_samples
 from unshuffle.models.model import Language, LoadedModel
 from unshuffle.research.corpora.documents import Text
 from unshuffle.research.training.card import public_name, write_card
@@ -28,6 +29,7 @@ from unshuffle.research.training.own.measuring import Trial, comparison, try_mod
 from unshuffle.research.training.own.parent import Parent, mixes_by_kind
 from unshuffle.research.training.run import Run
 from unshuffle.review.calibrating import fit_calibrations
+from unshuffle.text.languages.guessing import guess_language
 
 _FEWEST_TO_CALIBRATE = 30  # held-out sets
 
@@ -36,7 +38,10 @@ def train_on_texts(
     run: Run, texts: Iterable[Text], unit: Unit, parent: Parent | None, encoder: str
 ) -> None:
     """With no `parent` the model is new, and for short pieces starts from `encoder`."""
-    _Training(run, divide(texts, unit), unit, parent, encoder).train()
+    division = divide(texts, unit)
+    samples = language_samples([text.pieces for text in division.training])
+    code = mode(map(guess_language, samples))
+    _Training(run, division, unit, parent and replace(parent, language=code), encoder, code).train()
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,7 @@ class _Training:
     unit: Unit
     parent: Parent | None
     encoder: str
+    code: str  # of the texts' language
 
     @property
     def is_ensemble(self) -> bool:
@@ -54,9 +60,11 @@ class _Training:
     @cached_property
     def is_foreign(self) -> bool:
         """To the parent, or for a new model to the shipped ones."""
-        known = (self.parent or Parent()).manifest("book").language
+        known = (self.parent or Parent()).manifest("book")
+        if known.languages:
+            return self.code not in known.languages
         samples = language_samples([text.pieces for text in self.division.training])
-        return 2 * sum(bool(language_notes(sample, known)) for sample in samples) > len(samples)
+        return 2 * sum(knows(known.language, each, self.code) for each in samples) < len(samples)
 
     @cached_property
     def language(self) -> Language:
@@ -86,7 +94,7 @@ class _Training:
             BookTraining(book, self.unit, texts, self.parent, self.is_foreign).train()
         if listwise:
             if source and source.is_relative_to(loading.SHIPPED.resolve()) and self.is_foreign:
-                warn("The shipped encoder knows English only. Try --from new, with an --encoder.")
+                warn("The shipped encoder lacks this language. Try --from new, with an --encoder.")
             train_listwise(run.part("listwise"), self.unit, texts, listwise, not self.parent)
         leader_only(self._publish)(self._inherited_manifests(listwise))
 
@@ -137,7 +145,7 @@ class _Training:
 
     def _rivals(self) -> dict[str, LoadedModel]:
         # `fast` is what is adapted, and a gain over it is what the training added.
-        rivals = {"the shipped model": loading.load_model(self.unit, "fast")}
+        rivals = {"the shipped model": loading.load_model(self.unit, "fast", language=self.code)}
         folder = self.parent.folder if self.parent else None
         if folder and self.unit in read_manifest(folder).units:
             rivals["its parent"] = loading.load_model(self.unit, folder)

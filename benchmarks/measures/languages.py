@@ -1,0 +1,104 @@
+"""Other languages than English: sentences of `languages`, and the novels of `native`."""
+
+import random
+from functools import lru_cache, partial
+from statistics import fmean
+
+from harness.bench import Benchmark, Row
+from harness.figures import column_means, estimate
+from harness.samples import shuffled_example
+from unshuffle import order_many
+from unshuffle.evaluate.metrics import score
+from unshuffle.evaluate.rows import read_rows
+from unshuffle.models.loading import shipped_folder
+from unshuffle.research.corpora.native.sources import LEARNT_LANGUAGES
+from unshuffle.text.languages.codes import language_name
+from unshuffle.text.pages import split_pages
+from unshuffle.text.scripts import join_words
+
+UNSEEN = "hu"
+MEASURED = {
+    "sentence": ("sentences: tau", "tau"),
+    "paragraph": ("8 paragraphs: tau", "tau"),
+    "page": ("30 pages: joined", "neighbours_joined"),
+    "chapter": ("chapters: Spearman", "spearman"),
+}
+_MOST_NOVELS, _MOST_CHAPTERS = 17, 70
+_PAGES, _STACKS = 30, 16
+_PARAGRAPHS, _RUNS = 8, 30
+
+
+@lru_cache(maxsize=2)
+def _rows(path):
+    return list(read_rows(path))
+
+
+def novels_in(bench, code):
+    """The same few each time. English has a set of its own."""
+    rows = _rows(bench.data_set("novels" if code == "en" else "native"))
+    novels = [row for row in rows if row.get("language", "en") == code and "chapters" in row]
+    return random.Random(0).sample(novels, min(len(novels), _MOST_NOVELS))
+
+
+def texts_in(bench, code, unit):
+    """Each text's pieces, with a key for what it was cut from."""
+    if unit == "sentence":
+        rows = _rows(bench.data_set("languages"))
+        texts = [(row["sentences"], row["id"]) for row in rows if row["language"] == code]
+    elif unit == "chapter":
+        texts = [(row["chapters"][:_MOST_CHAPTERS], row["id"]) for row in novels_in(bench, code)]
+    else:
+        texts = list(_excerpts(novels_in(bench, code), unit))
+    return texts[: bench.size(None, 2)]
+
+
+def _excerpts(novels, unit):
+    """Spread evenly through each novel, and as many as there are few novels."""
+    size, wanted = (_PAGES, _STACKS) if unit == "page" else (_PARAGRAPHS, _RUNS)
+    for novel in novels:
+        if unit == "page":
+            pieces = split_pages(join_words(" ".join(novel["chapters"]).split()))
+        else:
+            pieces = [text for each in novel["chapters"] for text in each.split("\n\n") if text]
+        count = min(-(-wanted // len(novels)), len(pieces) // size)
+        for turn in range(count):
+            start = (len(pieces) - size) * (turn + 1) // (count + 1)
+            yield pieces[start : start + size], novel["id"]
+
+
+def examples_in(bench, unit, most=None):
+    """For calibrating, from every language that the models have learnt."""
+    return [
+        shuffled_example(pieces, unit, bench.model(unit, language=code))
+        for code in LEARNT_LANGUAGES
+        for pieces, _ in texts_in(bench, code, unit)[:most]
+    ]
+
+
+def measured(texts, unit, model):
+    shuffles = (random.Random(0).sample(pieces, len(pieces)) for pieces, _ in texts)
+    results = zip(order_many(shuffles, unit, model=model), texts, strict=True)
+    scores = [score(result.texts, pieces) for result, (pieces, _) in results]
+    return column_means(scores, [key for _, key in texts])[MEASURED[unit][1]]
+
+
+def accuracy(unit, bench):
+    head, values = MEASURED[unit][0], []
+    for code in [*LEARNT_LANGUAGES, UNSEEN, "en"]:
+        if texts := texts_in(bench, code, unit):
+            found = measured(texts, unit, bench.model(unit, language=code))
+            values += [found["value"]] * (code in LEARNT_LANGUAGES)
+            cells = {head: estimate(found, 2)}
+            counted = {"sentence": "short texts", "chapter": "novels"}.get(unit)
+            cells |= {counted: str(len(texts))} if counted else {}
+            yield Row("languages", language_name(code), cells)
+    yield Row("languages", "Mean of the nine", {head: f"{fmean(values):.2f}"})
+    shared = bench.model(unit, shipped_folder(unit, language=UNSEEN))
+    found = measured(texts_in(bench, "en", unit), unit, shared)
+    yield Row("languages", "English, by the shared models", {head: estimate(found, 2)})
+
+
+BENCHMARKS = [
+    Benchmark(f"{unit}s/languages", 2, partial(accuracy, unit), language=UNSEEN)
+    for unit in MEASURED
+]

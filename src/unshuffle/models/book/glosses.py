@@ -1,0 +1,81 @@
+"""The lexicon of one language in a model of many.
+
+Each word has a gloss: the row of the English word that is nearest in meaning. The readers of
+mentions, scenes and positions see only glosses, so every language shares what they have learnt.
+The break reader also needs grammar, and so reads each word's own spelling and its endings too.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import msgspec
+import numpy as np
+
+from unshuffle.models.book import respelling
+from unshuffle.models.book.settings import BookSettings
+from unshuffle.models.book.words import PADDING, Ints, Lexicon, Reading, Words
+
+ENDINGS = (1, 2, 3, 4)  # their lengths
+
+
+class Glossary(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What a model stores for one language."""
+
+    known: list[str]  # commonest first
+    glosses: list[int]
+    stem_letters: int = 0  # by which the forms of a word are told; 0 if it has few
+    names_by_use: bool = False  # since capitals do not show them
+
+    @property
+    def has_words(self) -> bool:
+        """That for any language which the model never saw has only marks."""
+        return any(word.isalpha() for word in self.known)
+
+
+def subwords_of(spelling: str) -> Iterator[str]:
+    """The word itself and each of ENDINGS, or "" for an ending that it is too short to have."""
+    word = "0" * len(spelling) if spelling.isdigit() else spelling
+    yield word
+    yield from (f"-{word[-length:]}" if length < len(word) else "" for length in ENDINGS)
+
+
+class GlossedLexicon(Lexicon):
+    def __init__(self, glossary: Glossary, subwords: Sequence[str], settings: BookSettings) -> None:
+        super().__init__(glossary.known, settings)
+        self.glossary, self.subwords = glossary, subwords
+        self.is_blank = not glossary.has_words
+        self.first_unknown = max(self.first_unknown, settings.scene_words)
+        self.unglossed = settings.scene_words  # the first row that no reader tells from the next
+        self._glosses = dict(zip(glossary.known, glossary.glosses, strict=True))
+        self._subwords = {part: row for row, part in enumerate(subwords, self.unglossed + 1)}
+
+    def __len__(self) -> int:
+        return self.unglossed + 1 + len(self.subwords)
+
+    def read(self, words: Words) -> Reading:
+        words = respelling.with_english_quotes(words)
+        words, origins = respelling.with_characters_joined(words, self._glosses)
+        if letters := self.glossary.stem_letters:
+            is_common = self._ranks(words) <= self.settings.common_words
+            words = respelling.with_forms_merged(words, letters, is_common)
+        ranks = self._ranks(words)
+        if self.glossary.names_by_use:
+            words = respelling.with_names_told_by_use(words, ranks)
+        return Reading(words, ranks, self.rows(words.spellings), origins)
+
+    def rows(self, spellings: Sequence[str]) -> Ints:
+        return np.array([self._glosses.get(s, self.unglossed) for s in spellings], dtype=np.int32)
+
+    def break_rows(self, spellings: Sequence[str]) -> Ints:
+        own = [self._subwords.get(part, PADDING) for s in spellings for part in subwords_of(s)]
+        parts = np.array(own, dtype=np.int32).reshape(len(spellings), 1 + len(ENDINGS))
+        return np.column_stack([self.rows(spellings), parts])
+
+    def subword_rows(self, subwords: Sequence[str]) -> Ints:
+        return np.array([self._subwords.get(part, PADDING) for part in subwords], dtype=np.int32)
+
+    def _ranks(self, words: Words) -> Ints:
+        ranks = self.numbers(words.spellings)
+        if self.is_blank:
+            guessed = len(self.known) + respelling.ranks_by_use(words)
+            return np.minimum(ranks, guessed).astype(np.int32)
+        return ranks

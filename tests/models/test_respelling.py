@@ -1,0 +1,59 @@
+import random
+
+import numpy as np
+import pytest
+
+from unshuffle.models.book import respelling
+from unshuffle.models.book.own_breaks import own_break_scores
+from unshuffle.models.book.words import LOWER, read_words
+
+
+def tokens(words):
+    spelt = [words.spellings[key] for key in words.keys]
+    cased = [s if case == LOWER else f"^{s}" for s, case in zip(spelt, words.cases, strict=True)]
+    return [" ".join(cased[a:b]) for a, b in zip(words.bounds, words.bounds[1:], strict=False)]
+
+
+@pytest.mark.parametrize(
+    ("texts", "read"),
+    [
+        (["「雨だ」"], ['“ 雨 だ "']),
+        (['他道:"走。"'], ['他 道 : “ 走 。 "']),
+        (['il dit : " viens "'], ['il dit : “ viens "']),
+        (["il dit :", '" viens'], ["il dit :", '" viens']),
+    ],
+)
+def test_a_speech_opens_as_in_english_but_never_from_the_piece_before(texts, read):
+    assert tokens(respelling.with_english_quotes(read_words(texts))) == read
+
+
+def test_characters_join_into_known_words_and_into_names_that_the_text_repeats():
+    texts = ["阿宝今天来。", "阿宝走。", "人叫阿宝。今", "天"]
+    words, origins = respelling.with_characters_joined(read_words(texts), {"今天"})
+    assert tokens(words) == ["阿宝 今天 来 。", "阿宝 走 。", "人 叫 阿宝 。 今", "天"]
+    assert origins[:4].tolist() == [0, 2, 4, 5]
+
+
+def test_the_cases_of_a_name_become_one_word_which_is_not_the_common_noun():
+    words = read_words(["Wokulski szedł. Wokulski ma różę, i Róża zna Wokulskiego.", "Róży róża"])
+    merged = respelling.with_forms_merged(words, 6, np.zeros(len(words.spellings), dtype=bool))
+    assert tokens(merged)[0].count("^wokulski ") == 3
+    assert "szedł" in merged.spellings
+
+
+def test_a_german_noun_is_a_name_only_if_the_text_uses_it_unusually_often():
+    words = read_words(["Effi sah das Haus und ging . " * 4, "und ging " * 500])
+    ranks = np.array([{"haus": 100}.get(spelling, 10_000) for spelling in words.spellings])
+    assert tokens(respelling.with_names_told_by_use(words, ranks))[0].startswith(
+        "^effi sah das haus"
+    )
+
+
+def test_a_stack_teaches_which_words_follow_which_without_its_order():
+    draw, phrases = random.Random(0), ["az alma", "egy kutya", "nem ment", "ott volt"]
+    middles = [" ".join(draw.choices(phrases, k=40)) for _ in range(3)]
+    pages = [f"{middles[0]} az", f"alma {middles[1]} egy", f"kutya {middles[2]}"]
+    scores = own_break_scores(read_words(pages))
+    assert scores[0, 1] > 0 > scores[0, 2]
+    assert scores[1, 2] > 0 > scores[1, 1]
+    assert own_break_scores(read_words(pages[::-1])) == pytest.approx(scores[::-1, ::-1])
