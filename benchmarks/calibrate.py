@@ -79,7 +79,7 @@ FOR_LANGUAGES = [
     ("chapter", "book-multilingual", [6, 70], None),
     ("page", "book-multilingual", [30], 8),
     ("sentence", "minilm-multilingual", [4], None),
-    ("paragraph", "multilingual", [8], 12),
+    ("paragraph", "multilingual", [8], 20),
 ]
 FITS |= {f"foreign-{fit[0]}s": partial(calibrate_languages, *fit) for fit in FOR_LANGUAGES}
 FITS["coherence"] = calibrate_coherence  # last, since it builds on the others

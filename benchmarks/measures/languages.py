@@ -25,7 +25,7 @@ MEASURED = {
 }
 _MOST_NOVELS, _MOST_CHAPTERS = 17, 70
 _PAGES, _STACKS = 30, 16
-_PARAGRAPHS, _RUNS = 8, 30
+_PARAGRAPHS, _ARTICLES = 8, 40
 
 
 @lru_cache(maxsize=2)
@@ -47,23 +47,30 @@ def texts_in(bench, code, unit):
         texts = [(row["sentences"], row["id"]) for row in rows if row["language"] == code]
     elif unit == "chapter":
         texts = [(row["chapters"][:_MOST_CHAPTERS], row["id"]) for row in novels_in(bench, code)]
+    elif unit == "page":
+        texts = list(_stacks(novels_in(bench, code)))
     else:
-        texts = list(_excerpts(novels_in(bench, code), unit))
+        texts = _openings(bench, code)
     return texts[: bench.size(None, 2)]
 
 
-def _excerpts(novels, unit):
-    """Spread evenly through each novel, and as many as there are few novels."""
-    size, wanted = (_PAGES, _STACKS) if unit == "page" else (_PARAGRAPHS, _RUNS)
+def _stacks(novels):
+    """Spread evenly through each novel, and the more of each the fewer novels there are."""
     for novel in novels:
-        if unit == "page":
-            pieces = split_pages(join_words(" ".join(novel["chapters"]).split()))
-        else:
-            pieces = [text for each in novel["chapters"] for text in each.split("\n\n") if text]
-        count = min(-(-wanted // len(novels)), len(pieces) // size)
+        pages = split_pages(join_words(" ".join(novel["chapters"]).split()))
+        count = min(-(-_STACKS // len(novels)), len(pages) // _PAGES)
         for turn in range(count):
-            start = (len(pieces) - size) * (turn + 1) // (count + 1)
-            yield pieces[start : start + size], novel["id"]
+            start = (len(pages) - _PAGES) * (turn + 1) // (count + 1)
+            yield pages[start : start + _PAGES], novel["id"]
+
+
+def _openings(bench, code):
+    """Of articles, since a run of a novel's paragraphs is near chance in any language."""
+    rows = _rows(bench.data_set("articles" if code == "en" else "native"))
+    own = (row for row in rows if row.get("language", "en") == code)
+    articles = (row for row in own if row.get("kind") in ("encyclopaedia", None))
+    long = [row for row in articles if len(row["paragraphs"]) >= _PARAGRAPHS]
+    return [(row["paragraphs"][:_PARAGRAPHS], row["id"]) for row in long[:_ARTICLES]]
 
 
 def examples_in(bench, unit, most=None):
@@ -92,7 +99,8 @@ def accuracy(unit, bench):
             counted = {"sentence": "short texts", "chapter": "novels"}.get(unit)
             cells |= {counted: str(len(texts))} if counted else {}
             yield Row("languages", language_name(code), cells)
-    yield Row("languages", "Mean of the nine", {head: f"{fmean(values):.2f}"})
+    if len(values) == len(LEARNT_LANGUAGES):
+        yield Row("languages", "Mean of the nine", {head: f"{fmean(values):.2f}"})
     shared = bench.model(unit, shipped_folder(unit, language=UNSEEN))
     found = measured(texts_in(bench, "en", unit), unit, shared)
     yield Row("languages", "English, by the shared models", {head: estimate(found, 2)})

@@ -208,7 +208,9 @@ def test_the_sample_novel(shared):
 @pytest.mark.parametrize("is_compressed", [True, False])
 @pytest.mark.parametrize("is_encrypted", [True, False])
 @pytest.mark.parametrize("junk", [b"\xff", b"\0", b"x", b"(\x93k"])
-def test_a_page_that_lost_its_text_is_named(is_compressed, is_encrypted, junk):
+def test_a_page_that_lost_its_text_is_named(is_compressed, is_encrypted, junk, monkeypatch):
+    # The key decides what the junk is decrypted to.
+    monkeypatch.setattr("secrets.token_bytes", random.Random(0).randbytes)
     writer = typeset(
         [["(A bracket, (and another), and a lone one: \\(.)", *prose(n, 30)] for n in range(3)]
     )

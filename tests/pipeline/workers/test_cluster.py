@@ -33,10 +33,10 @@ pytestmark = pytest.mark.skipif(
 SENTENCES = ["She poured the tea.", "She lit the stove.", "The kettle boiled.", "She drank it."]
 TEXTS = [[*SENTENCES, f"It was day {number}."] for number in range(12)]
 FAST = ["--model", "fast"]
-FRENCH = [
-    "Le vieux pêcheur quitta le port avant l'aube, sans rien dire à sa femme ni à ses enfants.",
-    "Vers midi, une tempête se leva sur la mer, et les vagues passèrent par-dessus son bateau.",
-    "Il rentra le soir avec ses filets déchirés, mais tout le village l'attendait sur le quai.",
+DUTCH = [
+    "De oude visser verliet de haven voor zonsopgang, zonder iets tegen zijn vrouw te zeggen.",
+    "Rond de middag stak er een storm op, en de golven sloegen over zijn boot.",
+    "Hij kwam 's avonds terug met gescheurde netten, maar het hele dorp wachtte op de kade.",
 ] * 3
 # A process that is started in the background, as CI may be, is born deaf to Ctrl-C.
 INTERRUPTIBLE = """
@@ -135,7 +135,7 @@ def test_two_workers_work_at_once(tmp_path):
 
 
 def test_order_prints_what_one_process_prints(run):
-    write_rows([*TEXTS, FRENCH, {"id": 7}, FRENCH, {"id": 8, "abstract": "It rose. It fell."}], "{")
+    write_rows([*TEXTS, DUTCH, {"id": 7}, DUTCH, {"id": 8, "abstract": "It rose. It fell."}], "{")
     status, out, err = alone = run("order", "rows.jsonl", *FAST)
     assert (status, out.count("\n"), err.count("warning"), err.count(", line ")) == (1, 15, 1, 2)
 
