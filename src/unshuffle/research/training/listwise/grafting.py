@@ -83,7 +83,7 @@ def _samples(streams: Sequence[Stream], seed: int) -> Iterator[list[str]]:
         own = [stream.texts for stream in streams if stream.language == language]
         shelves = (own[turn % len(own)] for turn in range(_SAMPLE_PIECES))
         texts = (shelf[int(random.integers(len(shelf)))] for shelf in shelves)
-        yield [clean(text[random.integers(len(text))]) for text in texts if text]
+        yield [clean(text[int(random.integers(len(text)))]) for text in texts if text]
 
 
 @torch.no_grad()
