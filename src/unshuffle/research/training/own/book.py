@@ -11,7 +11,7 @@ from unshuffle.core.units import Unit
 from unshuffle.models.book import model as files
 from unshuffle.models.book.glosses import Glossary, GlossedLexicon
 from unshuffle.models.book.tables import Tables
-from unshuffle.models.book.words import PADDING, Lexicon
+from unshuffle.models.book.words import Lexicon
 from unshuffle.research.corpora.documents import Text, even_cuts
 from unshuffle.research.training.book import train as stages
 from unshuffle.research.training.book.books import (
@@ -62,7 +62,9 @@ class BookTraining:
             for pieces in even_cuts(text.pieces, _MOST_PIECES)
         )
         books = [b for b in read_books(runs, self.run.checkpoint("words")) if len(b.words) > 1]
-        lexicon = self._kin.lexicon if self._kin else _new_lexicon(books, self.parent or Parent())
+        like = self.parent or Parent()
+        is_new = self.is_foreign or not self.parent
+        lexicon = _new_lexicon(books, like) if is_new else like.lexicon
         stages.write_lexicon(lexicon, self.run.output)
         self._train_breaks(books, lexicon)
         readers = stages.readers_of_folds(self.run, self._train_mentions(books, lexicon))
@@ -70,8 +72,9 @@ class BookTraining:
 
     @property
     def _kin(self) -> Parent | None:
-        """The parent, if it knows the texts' language."""
-        return None if self.is_foreign else self.parent
+        """The parent, if its readers suit the texts, as those that read glosses always do."""
+        has_glosses = self.parent and (self.parent.book / files.SUBWORDS).exists()
+        return None if self.is_foreign and not has_glosses else self.parent
 
     @property
     def _chapter_kin(self) -> Path | None:
@@ -83,7 +86,7 @@ class BookTraining:
         long = _long_enough(books)
         if not long:
             long = _long_enough(read_books(self._joined(), self.run.checkpoint("joined-words")))
-        if not long and self._kin:
+        if not long and self._kin and not self.is_foreign:
             return copy_graphs([self._kin.book / files.BREAKS], self.run.output)
         if not long:
             raise _too_short()
@@ -94,7 +97,7 @@ class BookTraining:
         if self.parent:
             old = self.parent.lexicon
             reader = recover_breaks(self.parent.book / files.BREAKS, old)
-            start = Start(for_lexicon(reader, old, lexicon), _GENTLE if self._kin else 1)
+            start = Start(for_lexicon(reader, old, lexicon), 1 if self.is_foreign else _GENTLE)
         stages.write_breaks(self.run, long, lexicon, steps, start)
 
     def _joined(self) -> Iterator[tuple[str, list[str]]]:
@@ -163,12 +166,12 @@ class BookTraining:
 
 
 def _new_lexicon(books: Sequence[Book], parent: Parent) -> Lexicon:
-    """Of the parent's kind. With no English to go by, each word is its own gloss."""
+    """Of the parent's kind. A new language's words get no glosses, but do get subwords."""
     like = parent.lexicon
     if not isinstance(like, GlossedLexicon):
         return choose_lexicon(books, parent.book)
     known = choose_words(books)
-    glosses = list(range(PADDING + 1, PADDING + 1 + len(known)))
+    glosses = like.rows(known).tolist()
     glossary = Glossary(known, glosses, like.glossary.stem_letters)
     return GlossedLexicon(glossary, choose_subwords([books], _SUBWORDS), like.settings)
 
