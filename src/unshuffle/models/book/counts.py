@@ -83,21 +83,18 @@ def _after_dashes(words: Words) -> NDArray[np.bool_]:
     dashes, stops = (
         np.isin(words.keys, [*map(words.key_of, marks)]) for marks in (["-", "--"], ".!?:")
     )
-    may_open = np.roll(stops, 1)
-    may_open[words.bounds[:-1][np.diff(words.bounds) > 0]] = True
-    is_followed = np.roll(words.cases != LOWER, -1)
-    is_followed[words.bounds[1:][np.diff(words.bounds) > 0] - 1] = False
+    is_first = words.is_first()
+    may_open = np.roll(stops, 1) | is_first
+    is_followed = np.roll((words.cases != LOWER) & ~is_first, -1)
     return _from_opening_to_close(words, dashes & may_open & is_followed, dashes | stops)
 
 
 def _from_opening_to_close(
     words: Words, opens: NDArray[np.bool_], closes: NDArray[np.bool_]
 ) -> NDArray[np.bool_]:
-    turns = opens | closes
     # Speech left open must not run into the piece that happens to be next in the input.
-    turns[words.bounds[:-1][np.diff(words.bounds) > 0]] = True
-    places = np.flatnonzero(turns)
-    return np.repeat(opens[places], np.diff(places, append=len(turns)))
+    places = np.flatnonzero(opens | closes | words.is_first())
+    return np.repeat(opens[places], np.diff(places, append=len(opens)))
 
 
 def _ranges(starts: Ints, lengths: Ints) -> NDArray[np.intp]:

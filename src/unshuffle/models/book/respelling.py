@@ -31,7 +31,7 @@ def with_english_quotes(words: Words) -> Words:
     spellings = [_QUOTES.get(spelling, spelling) for spelling in words.spellings]
     keys = words.keys.copy()
     opens = (keys == words.key_of('"')) & (np.roll(keys, 1) == words.key_of(":"))
-    keys[opens & ~_is_first(words)] = len(spellings)
+    keys[opens & ~words.is_first()] = len(spellings)
     return _respelt([*spellings, "“"], keys, words.cases, words.bounds)
 
 
@@ -43,7 +43,7 @@ def with_characters_joined(words: Words, known: Container[str]) -> tuple[Words, 
     origins = np.arange(len(words.keys), dtype=np.int32)
     for _ in range(_JOINING_ROUNDS):
         scripts = _scripts(words.spellings)[words.keys]
-        fits = (scripts[:-1] > 0) & (scripts[:-1] == scripts[1:]) & ~_is_first(words)[1:]
+        fits = (scripts[:-1] > 0) & (scripts[:-1] == scripts[1:]) & ~words.is_first()[1:]
         if not fits.any():
             break
         size, places = len(words.spellings), np.flatnonzero(fits)
@@ -110,13 +110,6 @@ def _uses(words: Words) -> NDArray[np.intp]:
 def _is_mostly_capital(words: Words) -> Flags:
     capitals = np.bincount(words.keys, words.cases != LOWER, len(words.spellings))
     return np.asarray(capitals > 0.85 * _uses(words))
-
-
-def _is_first(words: Words) -> Flags:
-    """In its piece. What stands before such a token is whichever piece was given before."""
-    is_first = np.zeros(len(words.keys) + 1, dtype=bool)
-    is_first[words.bounds] = True
-    return is_first[:-1]
 
 
 def _scripts(spellings: Sequence[str]) -> Ints:

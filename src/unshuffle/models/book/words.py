@@ -50,6 +50,12 @@ class Words:
     def owners(self) -> Ints:
         return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.bounds))
 
+    def is_first(self) -> NDArray[np.bool_]:
+        """Whether each token opens its piece, and so follows whichever piece was given before."""
+        is_first = np.zeros(len(self.keys) + 1, dtype=bool)
+        is_first[self.bounds] = True
+        return is_first[:-1]
+
     def key_of(self, spelling: str) -> int:
         """-1 if no piece has it."""
         key = bisect_left(self.spellings, spelling)
