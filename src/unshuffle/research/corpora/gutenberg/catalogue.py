@@ -22,7 +22,8 @@ _TOP = 12  # lines in which to look for the header
 # A part of a Library of Congress heading: "Juvenile fiction", "Ghost stories, English".
 _FICTION = re.compile(r"(?<![\w-])(?:fiction|stories|novels|bildungsromans)(?:, [\w ]+)?$")
 _ABOUT_FICTION = re.compile("criticism|technique|authorship|bibliography|periodicals|plots")
-_TRUE_STORIES = re.compile("Category: (?:Biographies|Travel Writing)")
+_TRUE_STORIES = re.compile("Category: (?:Biographies|Travel Writing|History)")
+_NO_STORY = re.compile("Category: (?:Essays|Poetry|Plays|Encyclopedias|Journals|Philosophy|How To)")
 _LIFE = re.compile(r"(?:\d+\??(?: BCE?)?)?-(?:\d+\??(?: BCE?)?)?")  # "active 1880" is in the name
 
 
@@ -33,10 +34,11 @@ class Entry:
     title: str
     split: Split
     is_collection: bool = False  # of short stories
+    is_fiction: bool = True
 
 
 def read_catalogue(source: Source, *, true_stories: bool = False) -> list[Entry | Dropped]:
-    """One item for each row. `true_stories` lets in lives and travels, for training alone."""
+    """One item for each row. `true_stories` lets in lives, travels and histories, to train on."""
     source = expand(source)
     items: list[Entry | Dropped] = []
     seen: set[int] = set()
@@ -59,12 +61,14 @@ def _entry(number: int, cells: Mapping[str, str], true_stories: bool) -> Entry |
     subjects, shelves = cells["subjects"], cells.get("bookshelves", "")
     author = author_of(cells["authors"])
     split = split_of("novels", author)
-    is_let_in = true_stories and split == "train" and _TRUE_STORIES.search(shelves)
-    if not (is_fiction(subjects, shelves) or is_let_in):
+    is_made_up = is_fiction(subjects, shelves)
+    is_true_story = _TRUE_STORIES.search(shelves) and not _NO_STORY.search(shelves)
+    if not (is_made_up or (true_stories and split == "train" and is_true_story)):
         return Dropped(str(number), "not_fiction")
     if not split:
         return Dropped(str(number), RESERVED)
-    return Entry(number, author, cells["title"], split, "short stories" in subjects.casefold())
+    is_collection = "short stories" in subjects.casefold()
+    return Entry(number, author, cells["title"], split, is_collection, is_made_up)
 
 
 def is_fiction(subjects: str, bookshelves: str) -> bool:

@@ -10,6 +10,7 @@ from unshuffle.research.corpora.gutenberg.catalogue import Entry
 
 _HEADER_BYTES = 3000
 _NUMBER = re.compile(rb"\[e-?(?:book|text) #(\d+)\]", re.I)
+_TEXT = re.compile(r"\.txt(?:\.utf-?8)?$")
 _AUTHOR_THEN_TITLE = "___"  # in the file names of Lahiri's collection, whose headers are cut off
 
 
@@ -21,7 +22,9 @@ def identify(folder: Path, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Pa
         by_title[_words(entry.title)[:2]].append(entry)
 
     seen = set()
-    for path in sorted(folder.rglob("*.txt")):
+    for path in sorted(folder.rglob("*.txt*")):
+        if not (path.is_file() and _TEXT.search(path.name)):
+            continue
         with path.open("rb") as file:
             number = _NUMBER.search(file.read(_HEADER_BYTES))
         author, _, title = path.stem.rpartition(_AUTHOR_THEN_TITLE)

@@ -91,7 +91,9 @@ def _paragraphs(blocks: Sequence[Block]) -> list[str]:
 def _is_prose(block: Block) -> bool:
     if is_filler(block):
         return False
-    heading = read_heading(block) if len(block.text) < 100 else None
+    # Most short paragraphs are speech, and reading them as headings is slow.
+    may_be_heading = len(block.text) < 100 and block.text[0] not in '"“'
+    heading = read_heading(block) if may_be_heading else None
     if heading is None:
         return True
     if heading.kind == "numeral":
