@@ -17,8 +17,6 @@ from unshuffle.evaluate.results import Results, file_checksum, summarise
 from unshuffle.evaluate.running import predict
 from unshuffle.evaluate.tasks import TaskSet, make_tasks
 from unshuffle.formats.writing import check_destination, write_whole
-from unshuffle.models import loading
-from unshuffle.text.languages.guessing import guess_language
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -121,11 +119,7 @@ def _check_flags(args: argparse.Namespace) -> None:
 
 
 def _score_model(task_set: TaskSet, args: argparse.Namespace) -> None:
-    # Loaded as `order_many` loads it, and so outside the time that is reported.
-    languages = sorted({guess_language(task.truth) for task in task_set.tasks})
-    models = (loading.load_model(task_set.cut.unit, args.model, 1, code) for code in languages)
-    name = " and ".join(dict.fromkeys(model.signature for model in models))
-    predictions, seconds = predict(task_set, args.model, args.ray)
+    predictions, name, seconds = predict(task_set, args.model, args.ray)
     _show(summarise(task_set, predictions, name, seconds), args)
     if args.save_predictions:
         _write(args.save_predictions, predictions_file(task_set, predictions), args)
