@@ -1,7 +1,9 @@
+import gzip
 import json
 
 from unshuffle.cli.main import main
 from unshuffle.evaluate.rows import read_rows
+from unshuffle.research.corpora.native.sources import SOURCES
 
 
 def write(path, text, encoding="utf-8"):
@@ -50,3 +52,12 @@ def test_prose_that_shares_a_sentence_with_a_measuring_set_is_dropped_in_any_scr
     rows = built(tmp_path)
     assert [row["reason"] for row in rows["dropped"]] == ["held out"]
     assert rows["train-00"][0]["kind"] == "news"
+
+
+def test_japanese_news_keeps_spaces_only_between_latin_words(tmp_path):
+    article = "標高 2 , 612 m の 山 。 New York で 8 . 1 度 。"
+    (tmp_path / "news.tsv.gz").write_bytes(gzip.compress(f"id\tarticle\n1\t{article}\n".encode()))
+    (news,) = (each for each in SOURCES if (each.language, each.kind) == ("ja", "news"))
+    assert list(news.read(tmp_path / "news.tsv.gz")) == [
+        ("1", ["標高2,612mの山。", "New Yorkで8.1度。"])
+    ]

@@ -2,16 +2,17 @@
 
 import csv
 import gzip
+import re
 from pathlib import Path
 
 from unshuffle.research.corpora.native import novels
 from unshuffle.research.corpora.varied.sources import Reader, Source, Texts, wikipedia
-from unshuffle.text.scripts import join_words
 
 # Hungarian is left out, to measure a language that the models never saw.
 LEARNT_LANGUAGES = ["de", "es", "fr", "it", "ja", "pl", "pt", "ru", "zh"]
 
 _ELTEC = {"fr": "fra", "de": "deu", "es": "spa", "pt": "por", "it": "ita", "pl": "pol", "hu": "hun"}
+_TOKEN_SPACE = re.compile(r"(?<![A-Za-z])\s|\s(?![A-Za-z])")
 
 
 def _lexicon_entry(path: Path) -> Texts:
@@ -24,11 +25,11 @@ def _russian_news(path: Path) -> Texts:
 
 
 def _japanese_news(path: Path) -> Texts:
-    """It was cut into words, with a space after each."""
+    """It was cut into words, with a space after each. Only Latin words had any before."""
     with gzip.open(path, "rt", encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file, delimiter="\t"):
             sentences = row["article"].split("。")[:-1]
-            yield row["id"], [join_words(sentence.split()) + "。" for sentence in sentences]
+            yield row["id"], [_TOKEN_SPACE.sub("", sentence) + "。" for sentence in sentences]
 
 
 def _novels(language: str, repository: str, files: str, read: Reader) -> Source:
