@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 
 from unshuffle.models.book import respelling
+from unshuffle.models.book.glosses import Glossary, GlossedLexicon
+from unshuffle.models.book.model import read_lexicon
 from unshuffle.models.book.own_breaks import own_break_scores
 from unshuffle.models.book.words import LOWER, read_words
+from unshuffle.models.loading import SHIPPED
 
 
 def tokens(words):
@@ -36,7 +39,9 @@ def test_characters_join_into_known_words_and_into_names_that_the_text_repeats()
 
 def test_the_cases_of_a_name_become_one_word_which_is_not_the_common_noun():
     words = read_words(["Wokulski szedł. Wokulski ma różę, i Róża zna Wokulskiego.", "Róży róża"])
-    merged = respelling.with_forms_merged(words, 6, np.zeros(len(words.spellings), dtype=bool))
+    merged = respelling.with_forms_merged(
+        words, 6, np.zeros(len(words.spellings), dtype=bool), 0.85
+    )
     assert tokens(merged)[0].count("^wokulski ") == 3
     assert "szedł" in merged.spellings
 
@@ -44,9 +49,34 @@ def test_the_cases_of_a_name_become_one_word_which_is_not_the_common_noun():
 def test_a_german_noun_is_a_name_only_if_the_text_uses_it_unusually_often():
     words = read_words(["Effi sah das Haus und ging . " * 4, "und ging " * 500])
     ranks = np.array([{"haus": 100}.get(spelling, 10_000) for spelling in words.spellings])
-    assert tokens(respelling.with_names_told_by_use(words, ranks))[0].startswith(
+    assert tokens(respelling.with_names_told_by_use(words, ranks, 0.85))[0].startswith(
         "^effi sah das haus"
     )
+
+
+def lexicon_of(glosses, **flags):
+    glossary = Glossary(list(glosses), list(glosses.values()), **flags)
+    return GlossedLexicon(glossary, [], read_lexicon(SHIPPED / "book-multilingual").settings)
+
+
+def test_an_unknown_form_borrows_the_gloss_of_the_word_that_starts_most_like_it():
+    glosses = {"asszony": 7, "asszonyok": 8, "ház": 9}
+    inflected, plain = lexicon_of(glosses, stem_letters=6), lexicon_of(glosses)
+    forms = ["asszonynak", "asszonyoknak", "házasság"]
+    assert inflected.rows(forms).tolist() == [7, 8, inflected.unglossed]
+    assert {*plain.rows(forms)} == {plain.unglossed}
+
+
+@pytest.mark.parametrize(
+    ("is_slight", "repeats", "commoner"),
+    [(True, 10, "hó"), (True, 9000, "és"), (False, 9000, "hó")],
+)
+def test_a_long_text_ranks_its_own_words_if_the_lexicon_is_from_few_books(
+    is_slight, repeats, commoner
+):
+    lexicon = lexicon_of({"hó": 1, "és": 2}, is_slight=is_slight)
+    read = lexicon.read(read_words(["hó", "és és és " * repeats]))
+    assert read.words.spellings[read.numbers.argmin()] == commoner
 
 
 def test_a_stack_teaches_which_words_follow_which_without_its_order():

@@ -58,12 +58,10 @@ def count_words(written: Words, lexicon: Lexicon) -> WordCounts:
     words, numbers, rows, origins = lexicon.read(written)
     size = len(words.spellings)
     owners = words.owners()
-    uses = np.bincount(words.keys, minlength=size)
-    capitalised = np.bincount(words.keys[words.cases != LOWER], minlength=size)
     held = np.zeros((len(words), size), dtype=bool)
     held[owners, words.keys] = True
     settings = lexicon.settings
-    is_name = (capitalised > settings.name_share * uses) & (numbers > settings.function_words)
+    is_name = words.is_mostly_capital(settings.name_share) & (numbers > settings.function_words)
     holders = held.sum(axis=0, dtype=np.int32)
     spoken = _spoken(words) | (settings.dashes_open_speech and _after_dashes(words))
     return WordCounts(

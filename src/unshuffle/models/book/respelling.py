@@ -70,9 +70,9 @@ def with_characters_joined(words: Words, known: Container[str]) -> tuple[Words, 
     return words, origins
 
 
-def with_forms_merged(words: Words, letters: int, is_common: Flags) -> Words:
+def with_forms_merged(words: Words, letters: int, is_common: Flags, name_share: float) -> Words:
     """Uncommon words that start with the same `letters` all take their most used form."""
-    uses, is_capital = _uses(words), _is_mostly_capital(words).tolist()
+    uses, is_capital = _uses(words), words.is_mostly_capital(name_share).tolist()
     forms, spellings = dict[tuple[str, bool], str](), list(words.spellings)
     for key in np.argsort(-uses, kind="stable").tolist():
         word = spellings[key]
@@ -82,34 +82,30 @@ def with_forms_merged(words: Words, letters: int, is_common: Flags) -> Words:
     return _respelt(spellings, words.keys, words.cases, words.bounds)
 
 
-def with_names_told_by_use(words: Words, ranks: Ints) -> Words:
+def with_names_told_by_use(words: Words, ranks: Ints, name_share: float) -> Words:
     """For German, whose nouns all have capitals, and for scripts that have none.
 
     A name is then a word that this text uses far more than the language does.
     """
     uses, scripts = _uses(words), _scripts(words.spellings)
     is_long = np.array([len(spelling) > 1 for spelling in words.spellings], dtype=bool)
-    may_be = _is_mostly_capital(words) | (is_long & (scripts > 0) & (scripts != _HIRAGANA))
+    is_caseless = is_long & (scripts > 0) & (scripts != _HIRAGANA)
+    may_be = words.is_mostly_capital(name_share) | is_caseless
     is_name = (uses >= _FEWEST_USES) & (uses > _NAME_EXCESS * _ZIPF * len(words.keys) / ranks)
     told = np.where(is_name, CAPITALISED, LOWER).astype(np.int8)
     cases = np.where(may_be[words.keys], told[words.keys], words.cases)
     return Words(words.spellings, words.keys, cases, words.bounds)
 
 
-def ranks_by_use(words: Words) -> NDArray[np.float64]:
+def ranks_by_use(words: Words, name_share: float) -> NDArray[np.float64]:
     """For a language with no lexicon. Names, and words too seldom used to tell, get infinity."""
     spare = _uses(words) - _FEWEST_USES
-    told = (spare > 0) & ~_is_mostly_capital(words)
+    told = (spare > 0) & ~words.is_mostly_capital(name_share)
     return np.where(told, _ZIPF * len(words.keys) / spare.clip(1), np.inf)
 
 
 def _uses(words: Words) -> NDArray[np.intp]:
     return np.bincount(words.keys, minlength=len(words.spellings))
-
-
-def _is_mostly_capital(words: Words) -> Flags:
-    capitals = np.bincount(words.keys, words.cases != LOWER, len(words.spellings))
-    return np.asarray(capitals > 0.85 * _uses(words))
 
 
 def _scripts(spellings: Sequence[str]) -> Ints:

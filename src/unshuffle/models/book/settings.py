@@ -48,5 +48,5 @@ class BookSettings:
     runs: RunSettings
     tells_pauses: bool = False  # whether the page network was trained with `pause_facts`
     dashes_open_speech: bool = False
-    # In a language that it never saw, the weights of the break reader and of `own_break_scores`.
+    # In a language that it hardly knows, the weights of the break reader and of `own_break_scores`.
     unseen_weights: tuple[float, float] = (1.0, 0.0)

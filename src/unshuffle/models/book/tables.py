@@ -114,7 +114,7 @@ def _appearances(counts: WordCounts, readers: Readers) -> tuple[Floats, Indices,
 def break_scores(counts: WordCounts, starts: Floats, ends: Floats) -> Floats:
     """[i, j]: how well j's start reads after i's end. Takes the break reader's vectors."""
     scores = ends @ starts.T
-    if not counts.lexicon.is_blank:
+    if not counts.lexicon.is_slight:
         return scores
     reader, own = counts.settings.unseen_weights
     mixed: Floats = reader * scores + own * own_break_scores(counts.written)

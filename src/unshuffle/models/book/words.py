@@ -56,6 +56,12 @@ class Words:
         is_first[self.bounds] = True
         return is_first[:-1]
 
+    def is_mostly_capital(self, share: float) -> NDArray[np.bool_]:
+        """Whether more than `share` of each spelling's uses have a capital."""
+        size = len(self.spellings)
+        capitalised = np.bincount(self.keys[self.cases != LOWER], minlength=size)
+        return capitalised > share * np.bincount(self.keys, minlength=size)
+
     def key_of(self, spelling: str) -> int:
         """-1 if no piece has it."""
         key = bisect_left(self.spellings, spelling)
@@ -144,7 +150,7 @@ class Lexicon:
     An unknown word gets one of the last numbers, by its ending, which hints at its part of speech.
     """
 
-    is_blank = False  # whether it knows no word of the language
+    is_slight = False  # whether it knows the language little, or not at all
 
     def __init__(self, known: Sequence[str], settings: BookSettings) -> None:
         self.known, self.settings = known, settings
