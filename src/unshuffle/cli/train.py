@@ -47,8 +47,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--encoder",
         metavar="NAME",
         help="the pretrained encoder of a new model for sentences or paragraphs "
-        f"(default: {DEFAULT_ENCODER}); with --data and --from, a multilingual one, "
-        "to teach that model other languages",
+        f"(default: {DEFAULT_ENCODER}); or a multilingual one, to teach the language of the "
+        "documents' chapters or pages, or with --data and --from, those of the data",
     )
     add("--teacher", metavar="MODEL", help="with --data, a sentence model to imitate")
     add_reading_arguments(parser)
@@ -83,7 +83,7 @@ def _train_on_documents(args: argparse.Namespace) -> None:
     options = read_options(args)
     texts = read_documents(args.documents, args.unit, options, leave_out=args.output)
     training = Run(args.documents[0], args.output, args.effort, args.seed)
-    train_on_texts(training, texts, args.unit, parent, args.encoder or DEFAULT_ENCODER)
+    train_on_texts(training, texts, args.unit, parent, args.encoder)
     print(printable(read_result(args.output)), end="")
     tell(f"Trained. Use it with --model {args.output}")
 
@@ -125,21 +125,22 @@ def _check(args: argparse.Namespace) -> None:
         raise UnshuffleError(f"--effort must be above 0, not {args.effort}. Try 0.1 for a trial.")
     check_seed(args.seed)
     is_new = args.parent == "new" or (args.data and not args.parent)
-    if args.encoder and args.unit in ("chapter", "page") and (is_new or args.documents):
-        raise UnshuffleError("The whole-book model has no encoder. Add --unit sentence.")
-    if args.encoder and args.documents and not is_new:
+    is_whole_book = args.unit in ("chapter", "page")
+    if args.encoder and is_whole_book and is_new:
+        raise UnshuffleError("A new whole-book model has no encoder. Add --unit sentence.")
+    if args.encoder and args.documents and not (is_new or is_whole_book):
         raise UnshuffleError("An adapted model keeps its parent's encoder. Add --from new.")
     if args.data and (args.heading or args.column or args.encoding):
         raise UnshuffleError(
             "--heading, --column and --encoding are for documents. Leave them out, or name the "
             "data sets' files as documents."
         )
-    if args.data and not (is_new or args.encoder) and args.unit in ("chapter", "page"):
+    if args.data and not (is_new or args.encoder) and is_whole_book:
         raise UnshuffleError(
             "With --data, the whole-book model is trained anew. Leave out --from, or name the "
             "data sets' files as documents."
         )
-    if args.teacher and (args.documents or args.unit in ("chapter", "page")):
+    if args.teacher and (args.documents or is_whole_book):
         raise UnshuffleError("--teacher is for a sentence model. Give --data and --unit sentence.")
     if args.data and not args.data.is_dir():
         raise UnshuffleError(f"{args.data} is not a folder. Give --data a folder of data sets.")

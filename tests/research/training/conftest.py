@@ -31,3 +31,16 @@ def tiny_data(tmp_path_factory):
         lines = (json.dumps({"id": number, **row}) + "\n" for number, row in enumerate(rows))
         (folder / name / "train.jsonl").write_text("".join(lines))
     return folder
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    import transformers
+
+    folder, letters = tmp_path_factory.mktemp("encoder"), "▁.abcdefghijklmnopqrstuvwxyz"
+    tokens = ["<s>", "<pad>", "</s>", "<unk>", *letters, "▁der", "▁the", "<mask>"]
+    sizes = {"hidden_size": 16, "num_attention_heads": 2, "intermediate_size": 16}
+    config = transformers.BertConfig(vocab_size=len(tokens), num_hidden_layers=3, **sizes)
+    transformers.AutoModel.from_config(config).save_pretrained(folder)
+    transformers.XLMRobertaTokenizer(vocab=[(t, -3.0) for t in tokens]).save_pretrained(folder)
+    return str(folder)

@@ -5,8 +5,6 @@ import pytest
 
 torch = pytest.importorskip("torch", reason="needs the `train` extra")
 
-import transformers
-
 import unshuffle
 from unshuffle.cli.main import main
 from unshuffle.evaluate.rows import read_split
@@ -32,17 +30,6 @@ def data(tiny_data, tmp_path_factory):
     rows = map(in_german, read_split(folder / "novels", "train"))
     (folder / "native/train.jsonl").write_text("\n".join(map(json.dumps, rows)))
     return folder
-
-
-@pytest.fixture(scope="module")
-def encoder(tmp_path_factory):
-    folder, letters = tmp_path_factory.mktemp("encoder"), "▁.abcdefghijklmnopqrstuvwxyz"
-    tokens = ["<s>", "<pad>", "</s>", "<unk>", *letters, "▁der", "▁the", "<mask>"]
-    sizes = {"hidden_size": 16, "num_attention_heads": 2, "intermediate_size": 16}
-    config = transformers.BertConfig(vocab_size=len(tokens), num_hidden_layers=3, **sizes)
-    transformers.AutoModel.from_config(config).save_pretrained(folder)
-    transformers.XLMRobertaTokenizer(vocab=[(t, -3.0) for t in tokens]).save_pretrained(folder)
-    return str(folder)
 
 
 def train(data, output, *flags):

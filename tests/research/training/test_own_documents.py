@@ -25,6 +25,7 @@ from unshuffle.research.training.own.measuring import comparison
 ENGLISH = "the a and was to of it she said went by then"
 FRENCH = "le la et était dans de il elle qu'il l'homme les une"
 GERMAN = "der die und war im Haus nicht sie ein Mann zu dem"
+HUNGARIAN = "az és hogy nem volt egy csak még már ember úgy így"
 
 
 def pieces(seed, count, sentences=2, common=ENGLISH):
@@ -182,28 +183,68 @@ def test_an_adapted_paragraph_model_resumes_and_serves_like_the_shipped_one(
         assert unshuffle.order(few, "chapter", model=folder) == unshuffle.order(few, "chapter")
 
 
+def train_on_novels(folder, common, *flags):
+    for seed in range(3):
+        chapters = enumerate(pieces(seed, 24, sentences=8, common=common), 1)
+        novel = "".join(f"Chapter {number}\n\n{text}\n\n\n" for number, text in chapters)
+        (folder.parent / f"{seed}.txt").write_text(novel, encoding="utf-8")
+    return main(["train", str(folder.parent), "--effort", "0.1", *flags, "-o", str(folder)])
+
+
 @pytest.mark.parametrize(
     ("common", "parent", "known"),
     [
         (FRENCH, "shipped", {"l'", "était"}),
         (FRENCH, SHIPPED / "book", {"l'", "homme", "était"}),
-        ("az és hogy nem volt egy csak még már ember úgy így", "shipped", {"hogy", "ember"}),
+        (HUNGARIAN, "shipped", {"hogy", "ember"}),
     ],
 )
-def test_novels_give_a_model_with_a_lexicon_of_their_language(tmp_path, common, parent, known):
-    for seed in range(3):
-        chapters = enumerate(pieces(seed, 24, sentences=8, common=common), 1)
-        novel = "".join(f"Chapter {number}\n\n{text}\n\n\n" for number, text in chapters)
-        (tmp_path / f"{seed}.txt").write_text(novel, encoding="utf-8")
+def test_novels_give_a_model_with_a_lexicon_of_their_language(
+    tmp_path, capsys, common, parent, known
+):
     folder = tmp_path / "model"
-    flags = ["--effort", "0.1", "--from", str(parent)]
-    assert main(["train", str(tmp_path), *flags, "-o", str(folder)]) == 0
+    assert train_on_novels(folder, common, "--from", str(parent)) == 0
+    assert ("add --encoder" in capsys.readouterr().err) == (common == HUNGARIAN)
+    # A few books would only wear away a network that suits them.
+    assert same_as_shared(folder, "chapters.onnx") == (parent == "shipped")
     assert known < set(load_model("chapter", folder).lexicon.known[:50])
     assert known < set(read_manifest(folder).language)
     assert not unshuffle.order(pieces(9, 4, common=common), "chapter", model=folder).notes
     for texts in (pieces(9, 4), ["他们走了。" * 9, "天亮了。" * 9, "هو ذهب"]):
         with pytest.warns(unshuffle.UnshuffleWarning, match="language that this model"):
             assert sorted(unshuffle.order(texts, "chapter", model=folder).texts) == sorted(texts)
+
+
+def same_as_shared(folder, name):
+    return (folder / name).read_bytes() == (SHIPPED / "book-multilingual" / name).read_bytes()
+
+
+def test_an_encoder_glosses_a_new_language_for_chapters_and_pages_at_once(
+    tmp_path, encoder, capsys
+):
+    folder = tmp_path / "model"
+    assert train_on_novels(folder, HUNGARIAN, "--encoder", encoder) == 0
+    assert "add --encoder" not in capsys.readouterr().err
+    assert "glossed by encoder" in (folder / "README.md").read_text()
+    lexicon = load_model("page", folder).lexicon
+    assert lexicon.unglossed not in lexicon.rows(HUNGARIAN.split())
+    assert not same_as_shared(folder, "breaks.onnx")
+    assert not unshuffle.order(pieces(9, 4, common=HUNGARIAN), "page", model=folder).notes
+
+
+@pytest.mark.parametrize(
+    ("common", "flags", "message"),
+    [
+        (FRENCH, [], "knows the language of these documents already"),
+        (HUNGARIAN, ["--from", str(SHIPPED / "book")], "--from names another"),
+        (HUNGARIAN, ["--from", "new"], "has no encoder"),
+        (HUNGARIAN, [], "Cannot load the model"),
+    ],
+)
+def test_an_encoder_that_cannot_serve_is_refused(tmp_path, capsys, common, flags, message):
+    assert train_on_novels(tmp_path / "model", common, "--encoder", str(tmp_path), *flags) == 2
+    assert message in capsys.readouterr().err
+    assert not (tmp_path / "model").exists()
 
 
 def test_a_models_language_is_told_from_others():

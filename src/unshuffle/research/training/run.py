@@ -10,6 +10,7 @@ from unshuffle.core.errors import UnshuffleError
 from unshuffle.models.folder import RUN_RECORD
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+GLOSSING_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 _FORMAT = 1
 

@@ -149,8 +149,7 @@ def for_lexicon(reader: BreakReader, old: Lexicon, new: Lexicon) -> dict[str, Te
 def old_rows(lexicon: Lexicon, old: Lexicon) -> Tensor:
     """For each number of `lexicon`, that of `old` for the same word, or for the same ending."""
     if isinstance(lexicon, GlossedLexicon) and isinstance(old, GlossedLexicon):
-        glosses = np.full(lexicon.unglossed + 1, old.unglossed)
-        glosses[PADDING], glosses[lexicon.glossary.glosses] = PADDING, old.rows(lexicon.known)
+        glosses = np.arange(lexicon.unglossed + 1)  # which mean the same in every language
         return torch.tensor(np.concatenate([glosses, old.subword_rows(lexicon.subwords)]))
     endings = np.arange(old.first_unknown, len(old))
     return torch.tensor(np.concatenate([[PADDING], old.numbers(lexicon.known), endings]))

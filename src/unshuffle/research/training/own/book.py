@@ -9,7 +9,6 @@ import torch
 from unshuffle.core.errors import UnshuffleError
 from unshuffle.core.units import Unit
 from unshuffle.models.book import model as files
-from unshuffle.models.book.glosses import Glossary, GlossedLexicon
 from unshuffle.models.book.tables import Tables
 from unshuffle.models.book.words import Lexicon
 from unshuffle.research.corpora.documents import Text, even_cuts
@@ -18,14 +17,14 @@ from unshuffle.research.training.book.books import (
     FEWEST_TOKENS,
     FOLDS,
     Book,
-    choose_lexicon,
     read_books,
 )
 from unshuffle.research.training.book.breaks import TOKENS_A_STEP, for_lexicon, old_rows
 from unshuffle.research.training.book.examples import Examples
-from unshuffle.research.training.languages.vocabulary import choose_subwords, choose_words
+from unshuffle.research.training.languages.glossing import Glosser
 from unshuffle.research.training.loop import Start
 from unshuffle.research.training.own.holding_out import sets_of
+from unshuffle.research.training.own.lexicon import new_lexicon
 from unshuffle.research.training.own.parent import Parent
 from unshuffle.research.training.recovering import (
     recover_breaks,
@@ -36,7 +35,7 @@ from unshuffle.research.training.run import Run, growing
 from unshuffle.research.training.weight_index import copy_graphs
 
 _MOST_PIECES = 150  # of a text at once, as counting who holds each word costs pieces times words
-_SUBWORDS = 6000
+_MOST_PASSES = 3  # of the break reader over a new language, whatever the effort
 _GENTLE = 0.15  # the pace for weights that already suit the text
 _NEW_NETWORK_STEPS = 2  # times those of an adapted one
 
@@ -54,6 +53,8 @@ class BookTraining:
     texts: Sequence[Text]
     parent: Parent | None
     is_foreign: bool  # to the parent, which then lends its weights but not its lexicon
+    is_cut: bool  # into stretches, as there were too few whole texts to hold some out
+    glosser: Glosser | None
 
     def train(self) -> None:
         runs = (
@@ -64,16 +65,19 @@ class BookTraining:
         books = [b for b in read_books(runs, self.run.checkpoint("words")) if len(b.words) > 1]
         like = self.parent or Parent()
         is_new = self.is_foreign or not self.parent
-        lexicon = _new_lexicon(books, like) if is_new else like.lexicon
+        lexicon = new_lexicon(books, like, self.glosser) if is_new else like.lexicon
         stages.write_lexicon(lexicon, self.run.output)
         self._train_breaks(books, lexicon)
-        readers = stages.readers_of_folds(self.run, self._train_mentions(books, lexicon))
+        mentions = self._train_mentions(books, lexicon)
+        if self._keeps_networks:
+            return self._keep_networks()
+        readers = stages.readers_of_folds(self.run, mentions)
         self._train_pair_network(self._tables(books, Examples(lexicon, readers, self.run.seed)))
 
     @property
     def _kin(self) -> Parent | None:
         """The parent, if its readers suit the texts, as those that read glosses always do."""
-        has_glosses = self.parent and (self.parent.book / files.SUBWORDS).exists()
+        has_glosses = self.parent and self.parent.has_glosses
         return None if self.is_foreign and not has_glosses else self.parent
 
     @property
@@ -81,6 +85,29 @@ class BookTraining:
         """That parent's folder, if it has readers for chapters."""
         kin = self._kin
         return kin.book if kin and kin.book == kin.part("book", "chapter") else None
+
+    @property
+    def _keeps_networks(self) -> bool:
+        """They weigh the readers' verdicts alike in any language, and a few books wear that away.
+
+        Stretches do most harm: they teach that any chapter may open a book, or close it.
+        """
+        if not self._chapter_kin or self.unit not in ("chapter", "page"):
+            return False
+        return self.is_foreign or (self.unit == "chapter" and self.is_cut)
+
+    def _keep_networks(self) -> None:
+        """A new language is thus learnt for chapters and pages at once."""
+        assert self.parent
+        self._keep_chapter_files()
+        if self.is_foreign:
+            pages = self.parent.part("book", "page") / files.NETWORKS["page"]
+            copy_graphs([pages], self.run.output)
+
+    def _keep_chapter_files(self) -> None:
+        if self._chapter_kin:
+            names = (files.NETWORKS["chapter"], files.POSITIONS, files.SCENES)
+            copy_graphs([self._chapter_kin / name for name in names], self.run.output)
 
     def _train_breaks(self, books: Sequence[Book], lexicon: Lexicon) -> None:
         long = _long_enough(books)
@@ -91,8 +118,12 @@ class BookTraining:
         if not long:
             raise _too_short()
         a_pass = sum(len(book.words.keys) for book in long) / TOKENS_A_STEP
-        # Never twice over a text: there are no folds here to hide what the reader remembers.
-        steps = min(self.run.scaled(growing(a_pass / 2, knee=120)), max(int(a_pass), 1))
+        if self.is_foreign and self._keeps_networks:
+            wanted, most = growing(_MOST_PASSES * a_pass, knee=70), _MOST_PASSES * a_pass
+        else:
+            # Never twice over a text: no folds hide from a network what this reader remembers.
+            wanted, most = growing(a_pass / 2, knee=120), a_pass
+        steps = min(self.run.scaled(wanted), max(int(most), 1))
         start = None
         if self.parent:
             old = self.parent.lexicon
@@ -132,9 +163,7 @@ class BookTraining:
             return examples.chapters(books, fits, self._train_scenes(books, examples.lexicon))
         if self.unit != "page":
             return examples.short_pieces(books)
-        if self._chapter_kin:
-            names = (files.NETWORKS["chapter"], files.POSITIONS, files.SCENES)
-            copy_graphs([self._chapter_kin / name for name in names], self.run.output)
+        self._keep_chapter_files()
         if not _long_enough(books):
             raise _too_short()
         return examples.pages(_long_enough(books))
@@ -163,17 +192,6 @@ class BookTraining:
             starts = [Start(member.state_dict(), _GENTLE) for member in ensemble.members]
             recipe = replace(recipe, size=ensemble.shape.size, steps=count, members=len(starts))
         stages.train_pair_network(self.run, self.unit, tables, recipe, starts)
-
-
-def _new_lexicon(books: Sequence[Book], parent: Parent) -> Lexicon:
-    """Of the parent's kind. A new language's words get no glosses, but do get subwords."""
-    like = parent.lexicon
-    if not isinstance(like, GlossedLexicon):
-        return choose_lexicon(books, parent.book)
-    known = choose_words(books)
-    glosses = like.rows(known).tolist()
-    glossary = Glossary(known, glosses, like.glossary.stem_letters)
-    return GlossedLexicon(glossary, choose_subwords([books], _SUBWORDS), like.settings)
 
 
 def _long_enough(books: Sequence[Book]) -> list[Book]:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from unshuffle.core.errors import UnshuffleError
 from unshuffle.core.units import Unit
-from unshuffle.models.book.model import read_lexicon
+from unshuffle.models.book.model import SUBWORDS, read_lexicon
 from unshuffle.models.book.words import Lexicon
 from unshuffle.models.folder import Manifest, Mix, part_folders, read_manifest, signed_name
 from unshuffle.models.loading import SHIPPED, shipped_folder
@@ -49,6 +49,10 @@ class Parent:
     @property
     def lexicon(self) -> Lexicon:
         return read_lexicon(self.book, self.language)
+
+    @property
+    def has_glosses(self) -> bool:
+        return (self.book / SUBWORDS).exists()
 
     @property
     def signature(self) -> str:

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from unshuffle.core.errors import UnshuffleError
 from unshuffle.core.units import Unit
 from unshuffle.core.watching import warn
 from unshuffle.core.wording import counted
@@ -21,23 +22,29 @@ from unshuffle.models.model import Language, LoadedModel
 from unshuffle.research.corpora.documents import Text
 from unshuffle.research.training.card import public_name, write_card
 from unshuffle.research.training.distributed import leader_only
+from unshuffle.research.training.languages.glossing import Glosser
 from unshuffle.research.training.listwise.start import Listwise, first_listwise
 from unshuffle.research.training.own.book import BookTraining, copy_book_model
 from unshuffle.research.training.own.holding_out import Division, checksum, divide
+from unshuffle.research.training.own.lexicon import SLIGHT_WEIGHTS, open_glosser
 from unshuffle.research.training.own.listwise import train_listwise
 from unshuffle.research.training.own.measuring import Trial, comparison, try_model
 from unshuffle.research.training.own.parent import Parent, mixes_by_kind
-from unshuffle.research.training.run import Run
+from unshuffle.research.training.run import DEFAULT_ENCODER, GLOSSING_ENCODER, Run
 from unshuffle.review.calibrating import fit_calibrations
 from unshuffle.text.languages.guessing import guess_language
 
 _FEWEST_TO_CALIBRATE = 30  # held-out sets
+_LONG_UNITS: tuple[Unit, ...] = ("chapter", "page")
 
 
 def train_on_texts(
-    run: Run, texts: Iterable[Text], unit: Unit, parent: Parent | None, encoder: str
+    run: Run, texts: Iterable[Text], unit: Unit, parent: Parent | None, encoder: str | None
 ) -> None:
-    """With no `parent` the model is new, and for short pieces starts from `encoder`."""
+    """With no `parent` the model is new.
+
+    For short pieces it then starts from `encoder`. For long ones, that glosses a new language.
+    """
     division = divide(texts, unit)
     samples = language_samples([text.pieces for text in division.training])
     code = mode(map(guess_language, samples))
@@ -50,12 +57,12 @@ class _Training:
     division: Division
     unit: Unit
     parent: Parent | None
-    encoder: str
+    encoder: str | None
     code: str  # of the texts' language
 
     @property
     def is_ensemble(self) -> bool:
-        return self.unit in ("sentence", "paragraph")
+        return self.unit not in _LONG_UNITS
 
     @cached_property
     def is_foreign(self) -> bool:
@@ -73,14 +80,18 @@ class _Training:
     @property
     def origin(self) -> str:
         if self.parent:
-            return f"adapted from `{self.parent.signature}`"
-        return f"new, on {public_name(self.encoder)}" if self.is_ensemble else "new"
+            glossed = f", glossed by {public_name(self.encoder)}" if self.encoder else ""
+            return f"adapted from `{self.parent.signature}`{glossed}"
+        encoder = public_name(self.encoder or DEFAULT_ENCODER)
+        return f"new, on {encoder}" if self.is_ensemble else "new"
 
     def train(self) -> None:
         run, texts = self.run, self.division.training
         # Loaded first, so that a bad encoder leaves no folder behind.
         source = self.parent.part("listwise") if self.parent else None
-        listwise = first_listwise(source, self.encoder, run.seed) if self.is_ensemble else None
+        encoder = self.encoder or DEFAULT_ENCODER
+        listwise = first_listwise(source, encoder, run.seed) if self.is_ensemble else None
+        glosser = self._glosser()
         content = f"{checksum([*(text.pieces for text in texts), *self.division.sets]):08x}"
         leader_only(run.begin)(unit=self.unit, origin=self.origin, texts=content)
         if (run.output / MANIFEST).exists():
@@ -91,12 +102,30 @@ class _Training:
             # It only serves sets far longer than those that are learnt from and measured.
             copy_book_model(self.parent, self.unit, book.output)
         else:
-            BookTraining(book, self.unit, texts, self.parent, self.is_foreign).train()
+            is_cut = self.division.grouped_by == "stretch"
+            BookTraining(
+                book, self.unit, texts, self.parent, self.is_foreign, is_cut, glosser
+            ).train()
         if listwise:
             if source and source.is_relative_to(loading.SHIPPED.resolve()) and self.is_foreign:
                 warn("The shipped encoder lacks this language. Try --from new, with an --encoder.")
             train_listwise(run.part("listwise"), self.unit, texts, listwise, not self.parent)
         leader_only(self._publish)(self._inherited_manifests(listwise))
+
+    def _glosser(self) -> Glosser | None:
+        if self.is_ensemble or not self.parent:
+            return None
+        if self.encoder and not self.is_foreign:
+            raise UnshuffleError(
+                "The model knows the language of these documents already. Leave out --encoder."
+            )
+        if not self.encoder and self.is_foreign and self.parent.manifest("book").languages:
+            warn(
+                "The shipped model lacks this language. It learns far more from few books if an "
+                "encoder tells it what the words mean. For one that knows 50 languages, a download "
+                f"of 500 MB, add --encoder {GLOSSING_ENCODER}"
+            )
+        return open_glosser(self.encoder, self.parent) if self.encoder else None
 
     def _publish(self, manifests: dict[str, Manifest]) -> None:
         output, unit, sets = self.run.output, self.unit, self.division.sets
@@ -131,10 +160,12 @@ class _Training:
             fitted = {u: m.calibrations[u] for u, m in old.items() if u in m.calibrations}
             return Manifest(kind, kind, scalings, fitted, self.language, falls_back=True)
 
-        # For pages the parent's chapter network may have come along, as it places long runs.
-        has_chapters = (self.run.output / NETWORKS["chapter"]).exists()
-        book = inherit("book", unit, "chapter") if has_chapters else inherit("book", unit)
-        book = replace(book, settings=parent.manifest("book").settings)
+        # The parent's network for the other long unit may have come along.
+        kept = (each for each in _LONG_UNITS if (self.run.output / NETWORKS[each]).exists())
+        settings = dict(parent.manifest("book").settings)
+        if self.is_foreign and parent.has_glosses:
+            settings["unseen_weights"] = SLIGHT_WEIGHTS
+        book = replace(inherit("book", unit, *kept), settings=settings)
         if not listwise:
             return {"": book}
         return {
