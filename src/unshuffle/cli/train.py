@@ -90,20 +90,20 @@ def _train_on_documents(args: argparse.Namespace) -> None:
 
 def _follow_recipe(args: argparse.Namespace) -> None:
     training = Run(args.data, args.output, args.effort, args.seed)
-    if args.unit in ("chapter", "page") and args.encoder:
+    parent = _parent(args.parent or "new")
+    if args.unit in ("chapter", "page"):
+        from unshuffle.research.training.book.train import retrain_for_chapters, train_book_model
         from unshuffle.research.training.languages.train import train_for_languages
 
-        english = _parent(args.parent)
-        assert english  # which `_check` has seen to
-        train_for_languages(training, english.part("book", "chapter"), args.encoder)
-    elif args.unit in ("chapter", "page"):
-        from unshuffle.research.training.book.train import train_book_model
-
-        train_book_model(training)
+        if not parent:
+            train_book_model(training)
+        elif args.encoder:
+            train_for_languages(training, parent.part("book", "chapter"), args.encoder)
+        else:
+            retrain_for_chapters(training, parent.part("book", "chapter"))
     else:
         from unshuffle.research.training.listwise.train import train_listwise_model
 
-        parent = _parent(args.parent or "new")
         folder = parent.part("listwise") if parent else None
         train_listwise_model(training, args.encoder, folder, args.teacher)
     tell(f"Trained. Use it with --model {args.output}; {training.checkpoints} can be deleted.")
@@ -135,9 +135,9 @@ def _check(args: argparse.Namespace) -> None:
             "--heading, --column and --encoding are for documents. Leave them out, or name the "
             "data sets' files as documents."
         )
-    if args.data and not (is_new or args.encoder) and is_whole_book:
+    if args.data and not (is_new or args.encoder) and args.unit == "page":
         raise UnshuffleError(
-            "With --data, the whole-book model is trained anew. Leave out --from, or name the "
+            "With --data, a model for pages is trained anew. Leave out --from, or name the "
             "data sets' files as documents."
         )
     if args.teacher and (args.documents or is_whole_book):

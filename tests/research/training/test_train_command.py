@@ -7,7 +7,7 @@ import pytest
 import unshuffle
 from unshuffle.cli.main import main
 from unshuffle.core.units import MODEL_UNITS
-from unshuffle.models.loading import load_model
+from unshuffle.models.loading import SHIPPED, load_model
 
 needs_torch = pytest.mark.skipif(
     importlib.util.find_spec("torch") is None, reason="needs the `train` extra"
@@ -30,6 +30,36 @@ def test_a_trained_book_model_orders_every_unit_and_is_not_overwritten(tiny_data
 
     assert train(tiny_data, folder, "--seed", "1") == 2
     assert "other settings" in capsys.readouterr().err
+
+
+@needs_torch
+def test_more_novels_retrain_what_serves_chapters_and_keep_the_rest(tiny_data, tmp_path, capsys):
+    folder, shipped = tmp_path / "model", SHIPPED / "book"
+    assert train(tiny_data, folder, "--from", "shipped") == 0
+    assert load_model("page", folder).units == load_model("page").units
+    assert sorted(unshuffle.order(TEXTS, "chapter", model=folder).order) == [0, 1, 2, 3]
+    graphs = [path.name for path in shipped.glob("*.onnx")]
+    new = {name for name in graphs if (folder / name).read_bytes() != (shipped / name).read_bytes()}
+    assert new == {"chapters.onnx", "mentions.onnx"}
+
+    many = str(SHIPPED / "book-multilingual")
+    assert train(tiny_data, tmp_path / "other", "--from", many) == 2
+    assert "many languages" in capsys.readouterr().err
+
+
+@needs_torch
+def test_a_wrongly_cut_book_of_gutenbergs_is_left_out(tmp_path):
+    from unshuffle.research.training.book.books import TrainingBooks
+    from unshuffle.research.training.run import Run
+
+    chapter = "It was late, and Orla went by the mill. " * 60
+    cuts = {"Sound": [chapter] * 4, "Miscut": [chapter, chapter, chapter * 9]}
+    rows = [{"author": name, "paper_filter": True, "chapters": cut} for name, cut in cuts.items()]
+    (tmp_path / "novels").mkdir()
+    (tmp_path / "novels/train.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    run = Run(tmp_path, tmp_path / "model")
+    run.begin()
+    assert [book.author for book in TrainingBooks(run).novels()] == ["Sound"]
 
 
 @needs_torch

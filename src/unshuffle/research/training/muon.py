@@ -13,6 +13,7 @@ from unshuffle.research.training.loop import Groups, has_bfloat16
 
 _MOMENTUM = 0.95
 _SHORTEST_SIDE = 16  # narrower matrices are heads and small tables, which AdamW suits better
+_LONGEST_SIDE = 2048  # longer ones are tables of words, few of whose rows move at a time
 _QUINTIC = (3.4445, -4.775, 2.0315)
 _ADAM_SIZE = 0.2  # the usual size of AdamW's moves, so that one learning rate serves both
 
@@ -28,7 +29,8 @@ class Muon(torch.optim.AdamW):
         for group in self.param_groups:
             alike = defaultdict(list)
             for weight in group["params"]:
-                is_matrix = weight.dim() == 2 and min(weight.shape) >= _SHORTEST_SIDE
+                suits = all(_SHORTEST_SIDE <= side <= _LONGEST_SIDE for side in weight.shape)
+                is_matrix = weight.dim() == 2 and suits
                 if is_matrix and weight.grad is not None:
                     alike[weight.shape].append(weight)
             for shape, weights in alike.items():
@@ -43,7 +45,7 @@ class Muon(torch.optim.AdamW):
         gradient, weight.grad = weight.grad, None
         assert gradient is not None
         state = self.state[weight]
-        if not state:  # AdamW will not load a state that has no step
+        if "momentum" not in state:  # AdamW will not load a state that has no step
             state.update(momentum=torch.zeros_like(weight), step=torch.zeros(()))
         return gradient.lerp_(state["momentum"].lerp_(gradient, 1 - _MOMENTUM), _MOMENTUM)
 

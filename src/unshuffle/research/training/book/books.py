@@ -23,6 +23,7 @@ from unshuffle.models.folder import read_settings
 from unshuffle.models.language import language_of
 from unshuffle.models.loading import SHIPPED
 from unshuffle.models.model import Language
+from unshuffle.research.corpora.gutenberg.flaws import flaw_of
 from unshuffle.research.training.book.modern import modern_stretches
 from unshuffle.research.training.distributed import leader_only
 from unshuffle.research.training.run import Run
@@ -87,7 +88,10 @@ class TrainingBooks:
         more = self.run.data / "more-novels"
         for folder in [self.run.data / "novels", *[more] * more.exists()]:
             for row in read_split(folder, "train"):
-                yield str(row.get("author")), pieces_of(row, "chapters")
+                chapters = pieces_of(row, "chapters")
+                is_gutenbergs = "paper_filter" in row  # and so cut by a program, at times wrongly
+                if not (is_gutenbergs and flaw_of(chapters)):
+                    yield str(row.get("author")), chapters
 
     def _articles(self) -> Iterator[tuple[str, list[str]]]:
         if (self.run.data / "articles").exists():

@@ -23,6 +23,7 @@ from unshuffle.research.training.book.draws import (
 from unshuffle.research.training.book.positions import fit_positions
 
 _SCENES_SHARE = 0.45  # of the runs of chapters
+_MOST_CHAPTERS = 64  # a set costs the square of its size
 _SHORT_SHARE = 0.35  # of the stacks of pages, where the two ends are most of the task
 _LARGE_SHARE = 0.08  # large sets cost the square of their size, so a few must do
 
@@ -55,6 +56,8 @@ class Examples:
                 if turn:
                     draw = some_scenes if random.random() < _SCENES_SHARE else some_chapters
                     words = draw(words, random)
+                if len(words) > _MOST_CHAPTERS:
+                    words = some_run(words, _MOST_CHAPTERS, random)
                 counts = count_words(words, self.lexicon)
                 yield build_tables(counts, self.readers[novel.fold], own[novel.fold])
 

@@ -10,6 +10,7 @@ from torch import Tensor
 
 from unshuffle.models.book.tables import Tables
 from unshuffle.research.training.book.network import BookNetwork, Size
+from unshuffle.research.training.export import Storage
 from unshuffle.research.training.loop import Schedule, Start, best_device, fit
 from unshuffle.research.training.muon import Muon
 from unshuffle.research.training.pair_network import ordering_loss
@@ -25,6 +26,7 @@ class Recipe:
     steps: int
     before_weight: float
     members: int = 1
+    storage: Storage = "float32"
 
 
 def train_network(

@@ -1,6 +1,7 @@
 """The mention reader: of the pieces that name a thing, which introduces it and which lets it go?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from unshuffle.models.book.mentions import (
 )
 from unshuffle.models.book.settings import BookSettings
 from unshuffle.research.training.loop import Schedule, Start, best_device, fit
+from unshuffle.research.training.muon import Muon
 
 VERDICTS = 5  # enters here, leaves here, how late, is in the next piece, was in the one before
 _WORD_WIDTH = 16
@@ -112,7 +114,10 @@ def train_mentions(
     schedule = Schedule(steps, falling_share=0.9, weight_decay=0.1, half_precision=True)
     tables = [reader.words.weight, reader.scene_words.weight]
     others = [weight for name, weight in reader.named_parameters() if "words" not in name]
-    fit(reader, loss_at, [(tables, 2e-2), (others, 3e-3)], schedule, checkpoint, seed, start)
+    rates = [(tables, 2e-2), (others, 3e-3)]
+    if not start:  # the reader soon remembers books, and Muon learns as much from half the passes
+        rates, schedule = [(tables, 1.5e-2), (others, 8e-3)], replace(schedule, optimizer=Muon)
+    fit(reader, loss_at, rates, schedule, checkpoint, seed, start)
     return reader.cpu()
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, replace
-from itertools import islice, zip_longest
+from itertools import cycle, islice, zip_longest
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,7 +20,7 @@ from unshuffle.models.book.counts import Floats, WordCounts, count_words
 from unshuffle.models.book.mentions import Appearances, find_appearances, gather_contexts
 from unshuffle.models.book.tables import Readers, Tables
 from unshuffle.models.book.words import Lexicon
-from unshuffle.models.folder import Manifest
+from unshuffle.models.folder import Manifest, read_manifest, signed_name
 from unshuffle.models.scaling import Scaling
 from unshuffle.research.training.book.books import (
     FOLDS,
@@ -38,17 +38,25 @@ from unshuffle.research.training.card import publish
 from unshuffle.research.training.distributed import leader_only
 from unshuffle.research.training.export import export
 from unshuffle.research.training.loop import Start
-from unshuffle.research.training.run import Run
+from unshuffle.research.training.recovering import recover_ensemble
+from unshuffle.research.training.run import Run, growing
+from unshuffle.research.training.weight_index import copy_graphs
 
 T = TypeVar("T")
 
 _BREAK_STEPS = 9000
 _MODERN_BREAK_STEPS, _MODERN_PACE, _MODERN_SHARE = 1900, 0.25, 0.6
-_SCENE_EPOCHS = 4
-_MENTION_EPOCHS = 3
+_SCENE_EPOCHS, _SCENE_KNEE = 4, 1400
+_MENTION_EPOCHS = 2
+_FURTHER_STEPS, _FURTHER_PACE = 5000, 0.5
 RECIPES: dict[Unit, Recipe] = {
     "chapter": Recipe(
-        Size(48, 3, draft_blocks=2), examples=3896, steps=15_000, before_weight=6, members=2
+        Size(48, 3, draft_blocks=2),
+        examples=7000,
+        steps=15_000,
+        before_weight=6,
+        members=4,
+        storage="int8",
     ),
     "page": Recipe(Size(36, 3), examples=8000, steps=10_000, before_weight=3),
     "paragraph": Recipe(Size(36, 3), examples=5000, steps=4000, before_weight=4),
@@ -75,6 +83,32 @@ def train_book_model(run: Run) -> None:
         "book", "book", SCALINGS, language=books.language(), settings=asdict(lexicon.settings)
     )
     leader_only(publish)(run, manifest, "the whole-book model, trained from nothing")
+
+
+def retrain_for_chapters(run: Run, parent: Path) -> None:
+    """More novels help only with chapters, so what serves shorter pieces stays the parent's.
+
+    The readers start anew, as their folds need books that they never saw.
+    """
+    manifest = read_manifest(parent)
+    if manifest.languages:
+        raise UnshuffleError(
+            f"The model in {parent} is of many languages, and these novels are of one. "
+            "Give --from a model of their language, or leave it out."
+        )
+    leader_only(run.begin)(kind="book", parent=signed_name(parent))
+    lexicon, novels = files.read_lexicon(parent), TrainingBooks(run).novels()
+    write_lexicon(lexicon, run.output)
+    kept = {files.NETWORKS[unit] for unit in manifest.units if unit != "chapter"}
+    copy_graphs([parent / name for name in (files.BREAKS, *kept)], run.output)
+    examples = Examples(lexicon, train_readers(run, novels, lexicon), run.seed)
+    old, recipe = recover_ensemble(parent / files.NETWORKS["chapter"]), RECIPES["chapter"]
+    members = islice(cycle(old.members), recipe.members)
+    starts = [Start(member.state_dict(), _FURTHER_PACE) for member in members]
+    recipe = replace(recipe, size=old.shape.size, steps=_FURTHER_STEPS)
+    train_pair_network(run, "chapter", chapter_tables(run, novels, examples), recipe, starts)
+    method = f"`{signed_name(parent)}`, trained further for chapters"
+    leader_only(publish)(run, manifest, method)
 
 
 @leader_only
@@ -109,10 +143,11 @@ def train_readers(run: Run, novels: Sequence[Book], lexicon: Lexicon) -> list[Re
 def chapter_tables(run: Run, novels: Sequence[Book], examples: Examples) -> Iterator[Tables]:
     """Trains the readers that only chapters use, and gives the tables that all of them fill."""
     fits = train_positions(run, novels, examples)
-    scenes = write_scenes(
-        run, novels, examples.lexicon, lambda books: run.scaled(_SCENE_EPOCHS * books)
-    )
-    return examples.chapters(novels, fits, scenes)
+
+    def steps_for(books: int) -> int:
+        return run.scaled(growing(_SCENE_EPOCHS * books, _SCENE_KNEE))
+
+    return examples.chapters(novels, fits, write_scenes(run, novels, examples.lexicon, steps_for))
 
 
 def readers_of_folds(run: Run, mentions: Sequence[Path]) -> list[Readers]:
@@ -223,4 +258,10 @@ def train_pair_network(
         ensemble.members[member] = train_network(
             tables, recipe, checkpoint, run.seed + member, start
         )
-    export(ensemble, [torch.tensor(array) for array in first], path, shape=shape)
+    export(
+        ensemble,
+        [torch.tensor(array) for array in first],
+        path,
+        storage=recipe.storage,
+        shape=shape,
+    )
