@@ -6,7 +6,7 @@ import pytest
 from unshuffle.models.book import respelling
 from unshuffle.models.book.glosses import Glossary, GlossedLexicon
 from unshuffle.models.book.model import read_lexicon
-from unshuffle.models.book.own_breaks import own_break_scores
+from unshuffle.models.book.own_breaks import own_break_scores, own_phrase_scores
 from unshuffle.models.book.words import LOWER, read_words
 from unshuffle.models.loading import SHIPPED
 
@@ -87,3 +87,12 @@ def test_a_stack_teaches_which_words_follow_which_without_its_order():
     assert scores[0, 1] > 0 > scores[0, 2]
     assert scores[1, 2] > 0 > scores[1, 1]
     assert own_break_scores(read_words(pages[::-1])) == pytest.approx(scores[::-1, ::-1])
+
+
+def test_a_word_that_a_break_cuts_is_known_from_the_other_pages():
+    middle = "その図書館で辞書を見た。" * 5
+    pages = [f"{middle}図書", f"館{middle}辞書", f"を{middle}", "雨"]
+    scores = own_phrase_scores(read_words(pages))
+    assert scores[0, 1] > scores[0, 2]  # both follow 書, so only the longer run tells
+    assert scores[1, 2] > scores[1, 1]
+    assert own_phrase_scores(read_words(pages[::-1])) == pytest.approx(scores[::-1, ::-1])

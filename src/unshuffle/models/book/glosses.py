@@ -28,6 +28,7 @@ class Glossary(msgspec.Struct, frozen=True, omit_defaults=True):
     stem_letters: int = 0  # by which the forms of a word are told; 0 if it has few
     names_by_use: bool = False  # since capitals do not show them
     is_slight: bool = False  # learnt from a user's few books, so the text at hand must help
+    phrase_share: float = 0.0  # of `own_phrase_scores` in a break's score
 
     @property
     def has_words(self) -> bool:
@@ -46,6 +47,7 @@ class GlossedLexicon(Lexicon):
     def __init__(self, glossary: Glossary, subwords: Sequence[str], settings: BookSettings) -> None:
         super().__init__(glossary.known, settings)
         self.glossary, self.subwords = glossary, subwords
+        self.phrase_share = glossary.phrase_share
         self._is_blank = not glossary.has_words
         self.is_slight = glossary.is_slight or self._is_blank
         self.first_unknown = max(self.first_unknown, settings.scene_words)

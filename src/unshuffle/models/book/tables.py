@@ -9,7 +9,7 @@ import numpy as np
 from unshuffle.models.book.counts import Floats, WordCounts
 from unshuffle.models.book.mentions import FACTS, Indices, find_appearances, gather_contexts
 from unshuffle.models.book.overlap import EDGE_TABLES, TOPIC_TABLES, overlap_tables
-from unshuffle.models.book.own_breaks import own_break_scores
+from unshuffle.models.book.own_breaks import own_break_scores, own_phrase_scores
 from unshuffle.models.book.pauses import PAUSE_FACTS, pause_facts
 from unshuffle.models.book.positions import TARGETS, VIEWS, predict_positions
 from unshuffle.models.book.scenes import Scenes
@@ -114,6 +114,8 @@ def _appearances(counts: WordCounts, readers: Readers) -> tuple[Floats, Indices,
 def break_scores(counts: WordCounts, starts: Floats, ends: Floats) -> Floats:
     """[i, j]: how well j's start reads after i's end. Takes the break reader's vectors."""
     scores = ends @ starts.T
+    if share := counts.lexicon.phrase_share:
+        scores += share * (own_phrase_scores(counts.written) - scores)
     if not counts.lexicon.is_slight:
         return scores
     reader, own = counts.settings.unseen_weights

@@ -151,6 +151,7 @@ class Lexicon:
     """
 
     is_slight = False  # whether it knows the language little, or not at all
+    phrase_share = 0.0
 
     def __init__(self, known: Sequence[str], settings: BookSettings) -> None:
         self.known, self.settings = known, settings

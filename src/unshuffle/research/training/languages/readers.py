@@ -29,6 +29,7 @@ Lexicons = Mapping[str, GlossedLexicon]
 _SUBWORDS = 18_000
 _STEM_LETTERS = {"pl": 6, "ru": 6, UNSEEN: 6}
 _NAMES_BY_USE = ("de", "ja", "zh")
+_PHRASE_SHARES = {"ja": 0.2, "zh": 0.2}  # their pages may end inside a word
 _UNSEEN_WEIGHTS = (0.5, 1.0)
 _BREAK_STEPS = 5400
 _ENGLISH_SHARE = 0.25  # of another language's steps
@@ -50,7 +51,8 @@ def write_lexicons(run: Run, shelves: Mapping[str, Shelf], parent: Path, encoder
         else:
             known = choose_words(books[code])
             glosses = glosser().glosses(known, shelves[code].novels)
-        return Glossary(known, glosses, _STEM_LETTERS.get(code, 0), code in _NAMES_BY_USE)
+        letters, share = _STEM_LETTERS.get(code, 0), _PHRASE_SHARES.get(code, 0.0)
+        return Glossary(known, glosses, letters, code in _NAMES_BY_USE, phrase_share=share)
 
     paths = {code: run.output / files.OWN_LEXICON.format(code) for code in shelves}
     paths[UNSEEN] = run.output / files.LEXICON
