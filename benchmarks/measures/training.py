@@ -11,13 +11,14 @@ from harness.bench import Benchmark, Row, need_packages
 from harness.figures import column_means, estimate, memory
 from harness.timing import UNSHUFFLE, processor
 from measures.accuracy import COMPARED, METRICS
-from measures.languages import UNSEEN, measured, texts_in
+from measures.languages import MEASURED, UNSEEN, measured, texts_in
 from unshuffle import order_many
 from unshuffle.core.staging import staged
 from unshuffle.evaluate.metrics import score
 from unshuffle.evaluate.rows import read_rows, read_split
 from unshuffle.evaluate.tasks import make_tasks
 from unshuffle.models.loading import SHIPPED, load_model
+from unshuffle.research.training.run import GLOSSING_ENCODER
 
 # The columns of a reproduction's report, under the page's heads.
 HEADS = {
@@ -31,6 +32,11 @@ HEADS = {
 LABELS = {
     "chen2016": "1,000 abstracts: Chen et al.'s LSTM, d = 200",
     "kim2022": "80 novels: Kim and Skiena's best mix, at `cpu` size",
+}
+STARTS = {
+    "english": ("English start", ["--from", SHIPPED / "book"]),
+    "shared": ("shared start", []),
+    "glossed": ("shared start and encoder", ["--encoder", GLOSSING_ENCODER]),
 }
 
 
@@ -64,19 +70,20 @@ def signals(bench):
     return without_each_signal(bench, folder, steps=bench.size(1800, 5))
 
 
-def new_language(count, bench):
-    """Hungarian novels, one by each of `count` authors, from either whole-book model."""
+def new_language(start, count, bench):
+    """Hungarian novels, one by each of `count` authors."""
     rows = (row for row in read_split(bench.file("native"), "train") if row["language"] == UNSEEN)
     novels = list({row["author"]: row for row in rows}.values())
     chosen = random.Random(0).sample(novels, bench.size(count, 3))
     documents = write_rows(chosen, bench.output / f"hungarian-{count}.jsonl")
-    cells = {}
-    for head, parent in {"shared": "book-multilingual", "English": "book"}.items():
-        name, flags = f"hungarian-{count}-{parent}", ["--from", SHIPPED / parent]
-        folder = adapt(bench, name, [documents, *flags], "chapter")
-        found = measured(texts_in(bench, UNSEEN, "chapter"), "chapter", folder)
-        cells[f"from the {head} model"] = estimate(found, 2)
-    yield Row("new-language", str(count), cells)
+    (label, flags), cells = STARTS[start], {}
+    for unit in ("chapter", "page"):
+        # From the shared model, one run serves both.
+        learnt = unit if start == "english" else "chapter"
+        folder = adapt(bench, f"hungarian-{count}-{start}-{learnt}s", [documents, *flags], learnt)
+        found = measured(texts_in(bench, UNSEEN, unit), unit, folder)
+        cells[MEASURED[unit][0]] = estimate(found, 2)
+    yield Row("new-language", f"{label}, {count} novels", cells)
 
 
 def speeches(bench):
@@ -124,12 +131,13 @@ def beside_shipped(bench, label, folder, tasks, unit):
 BENCHMARKS = [
     *(
         Benchmark(
-            f"chapters/new-language/{count}",
-            count / 2,
-            partial(new_language, count),
+            f"chapters/new-language/{start}/{count}",
+            2 + count / 8,
+            partial(new_language, start, count),
             language=UNSEEN,
         )
-        for count in (6, 24)
+        for start in STARTS
+        for count in (2, 6, 24)
     ),
     Benchmark("sentences/own-text/speeches", 6, speeches),
     Benchmark("training/chen2016", 90, partial(reproduction, "chen2016")),
