@@ -16,6 +16,7 @@ from harness.samples import SAMPLES, examples
 from measures.languages import examples_in
 from unshuffle.models.folder import read_manifest, write_manifest
 from unshuffle.models.loading import SHIPPED
+from unshuffle.research.corpora.native.sources import LEARNT_LANGUAGES
 from unshuffle.review.calibrating import fit_calibrations, fit_coherence
 from unshuffle.review.coherence import SETTINGS_FOLDER
 
@@ -55,6 +56,12 @@ def calibrate_coherence(bench):
     rewrite(bench, SETTINGS_FOLDER, "settings", lambda old: {**old, "coherence": weights})
 
 
+def calibrate_foreign_coherence(bench):
+    kinds = [examples_in(bench, "sentence", 16, [code]) for code in LEARNT_LANGUAGES]
+    fitted = {"foreign_coherence": {"sentence": fit_coherence(kinds)}}
+    rewrite(bench, SETTINGS_FOLDER, "settings", lambda old: old | fitted)
+
+
 def rewrite(bench, folder, field, change):
     if not bench.quick:
         with locked(folder):
@@ -83,6 +90,7 @@ FOR_LANGUAGES = [
 ]
 FITS |= {f"foreign-{fit[0]}s": partial(calibrate_languages, *fit) for fit in FOR_LANGUAGES}
 FITS["coherence"] = calibrate_coherence  # last, since it builds on the others
+FITS["foreign-coherence"] = calibrate_foreign_coherence
 
 
 def main():

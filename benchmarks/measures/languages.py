@@ -73,11 +73,11 @@ def _openings(bench, code):
     return [(row["paragraphs"][:_PARAGRAPHS], row["id"]) for row in long[:_ARTICLES]]
 
 
-def examples_in(bench, unit, most=None):
+def examples_in(bench, unit, most=None, codes=LEARNT_LANGUAGES):
     """For calibrating, from every language that the models have learnt."""
     return [
         shuffled_example(pieces, unit, bench.model(unit, language=code))
-        for code in LEARNT_LANGUAGES
+        for code in codes
         for pieces, _ in texts_in(bench, code, unit)[:most]
     ]
 

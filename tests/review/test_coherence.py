@@ -7,8 +7,9 @@ import pytest
 
 import unshuffle
 from unshuffle.cli.main import main
+from unshuffle.models.folder import read_settings
 from unshuffle.pipeline.score import score_texts
-from unshuffle.review.coherence import order_features
+from unshuffle.review.coherence import SETTINGS_FOLDER, CoherenceSettings, order_features
 
 STORY = [
     "Nadia wanted to learn to swim.",
@@ -68,3 +69,9 @@ def test_the_command_gives_the_same_figure_only_when_asked(tmp_path, capsys):
     assert "coherence" not in json.loads(plain)
     assert json.loads(asked)["coherence"] == figure
     assert lines[-1] == f"Coherence: {figure:.2f}"
+
+
+def test_another_language_has_weights_of_its_own_where_some_were_fitted():
+    settings = read_settings(SETTINGS_FOLDER, CoherenceSettings)
+    assert settings.weights("sentence", "de") != settings.weights("sentence", "en")
+    assert settings.weights("page", "de") == settings.weights("page", "en")

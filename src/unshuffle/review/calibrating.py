@@ -94,11 +94,12 @@ def fit_coherence(kinds: Sequence[Sequence[Example]]) -> CoherenceWeights:
     pairs = (pair for kind in kinds for pair in zip(kind, with_strangers(kind), strict=True))
     for example, strangers in pairs:
         true, own = example.given_as(example.truth), _read_in_order(example)
+        language = example.scored.language
         in_order += [_verdicts(order_features(true), True)] * 2
         if not np.array_equal(example.truth, range(len(example.truth))):
             in_order.append(_verdicts(order_features(example.scored), False))
-        together += [_verdicts(company_features(own), True)] * 3
-        together.append(_verdicts(company_features(strangers), False))
+        together += [_verdicts(company_features(own, language), True)] * 3
+        together.append(_verdicts(company_features(strangers, language), False))
     return CoherenceWeights(
         _fit_choices(in_order, [1], [1, 0], rising=1)[0].round(3).tolist(),
         _fit_choices(together, [1], [0.5, 0.5, 0], rising=2)[0].round(3).tolist(),

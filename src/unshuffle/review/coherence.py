@@ -6,7 +6,7 @@ A long text is judged in stretches, and gets their mean.
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from operator import add
 from typing import cast
@@ -41,13 +41,19 @@ class CoherenceSettings:
     coherence: dict[Unit, CoherenceWeights]
     relatedness: str  # the folder of the list-wise model that judges it
     foreign_relatedness: str  # and of the one for other languages than English
+    # That one's odds have another scale. A unit with no weights here takes the English ones.
+    foreign_coherence: dict[Unit, CoherenceWeights] = field(default_factory=dict)
+
+    def weights(self, unit: Unit, language: str) -> CoherenceWeights:
+        return (self.coherence | (self.foreign_coherence if language != "en" else {}))[unit]
 
 
 def coherence_of(scored: Scored) -> float:
     fitting = Fitting.of(scored)
     if len(fitting.copies) < 2:
         return 1.0
-    weights = read_settings(SETTINGS_FOLDER, CoherenceSettings).coherence[scored_as(scored.unit)]
+    settings = read_settings(SETTINGS_FOLDER, CoherenceSettings)
+    weights = settings.weights(scored_as(scored.unit), scored.language)
     texts = [scored.pieces[scored.numbers[copies[0]]].text for copies in fitting.copies]
     company = company_features(texts, scored.language)
     odds = [order_features(scored) @ weights.in_order, company @ weights.together]
