@@ -136,8 +136,8 @@ BENCHMARKS = [
             partial(new_language, start, count),
             language=UNSEEN,
         )
-        for start in STARTS
-        for count in (2, 6, 24)
+        for start, counts in {"english": (6, 24), "shared": (2, 6, 24), "glossed": (2, 6)}.items()
+        for count in counts
     ),
     Benchmark("sentences/own-text/speeches", 6, speeches),
     Benchmark("training/chen2016", 90, partial(reproduction, "chen2016")),
