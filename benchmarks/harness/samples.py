@@ -35,7 +35,7 @@ class Sample:
 SAMPLES = {
     "novels": Sample("Chapters of novels", "novels", "chapter", 0.1, (64, 135)),
     "all-novels": Sample(
-        "Chapters of all novels", "novels", "chapter", 0.3, (145, 261), also="more-novels"
+        "Chapters of all novels", "novels", "chapter", 0.3, (306, 377), also="more-novels"
     ),
     "long-novels": Sample(
         "Chapters of long novels", "novels", "chapter", 0.2, (14, 14), split="long"
@@ -56,8 +56,8 @@ SAMPLES = {
         "Printed novels of 120 to 300 pages",
         "novels",
         "page",
-        0.9,
-        (8, 10),
+        2.7,
+        (8, 30),
         None,
         120,
         is_printed=True,

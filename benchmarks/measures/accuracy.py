@@ -164,7 +164,7 @@ BENCHMARKS = [
         for model, share in (("careful", 1), ("fast", 0.1))
         for name, texts in SHORT_SETS.items()
     ),
-    Benchmark("chapters/accuracy/held-out", 2, held_out_novels),
+    Benchmark("chapters/accuracy/held-out", 5, held_out_novels),
     Benchmark("chapters/accuracy/beside-kim2022", 0.2, beside_kim),
     Benchmark("sentences/accuracy/beside-chen2016", 0.2, beside_chen),
 ]

@@ -16,7 +16,7 @@ from unshuffle.review.repairs import find_repairs
 FAR = 3  # the fewest places that a piece is moved
 # For each sample: its column, the trials of each kind on each text, and the minutes they take.
 COLUMNS = {
-    "all-novels": ("261 novels", 3, 0.6),
+    "all-novels": ("377 novels", 3, 0.9),
     "long-novels": ("14 long novels", 5, 0.2),
     "30-pages": ("135 stacks of 30 pages", 1, 0.4),
     "abstracts": ("abstracts", 1, 0.1),
