@@ -92,8 +92,9 @@ def _follow_recipe(args: argparse.Namespace) -> None:
     training = Run(args.data, args.output, args.effort, args.seed)
     parent = _parent(args.parent or "new")
     if args.unit in ("chapter", "page"):
-        from unshuffle.research.training.book.train import retrain_for_chapters, train_book_model
+        from unshuffle.research.training.book.train import train_book_model
         from unshuffle.research.training.languages.train import train_for_languages
+        from unshuffle.research.training.retraining import retrain_for_chapters
 
         if not parent:
             train_book_model(training)

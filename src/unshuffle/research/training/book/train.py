@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, replace
-from itertools import cycle, islice, zip_longest
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,7 +20,7 @@ from unshuffle.models.book.counts import Floats, WordCounts, count_words
 from unshuffle.models.book.mentions import Appearances, find_appearances, gather_contexts
 from unshuffle.models.book.tables import Readers, Tables
 from unshuffle.models.book.words import Lexicon
-from unshuffle.models.folder import Manifest, read_manifest, signed_name
+from unshuffle.models.folder import Manifest
 from unshuffle.models.scaling import Scaling
 from unshuffle.research.training.book.books import (
     FOLDS,
@@ -38,9 +38,7 @@ from unshuffle.research.training.card import publish
 from unshuffle.research.training.distributed import leader_only
 from unshuffle.research.training.export import export
 from unshuffle.research.training.loop import Start
-from unshuffle.research.training.recovering import recover_ensemble
 from unshuffle.research.training.run import Run, growing
-from unshuffle.research.training.weight_index import copy_graphs
 
 T = TypeVar("T")
 
@@ -48,7 +46,6 @@ _BREAK_STEPS = 9000
 _MODERN_BREAK_STEPS, _MODERN_PACE, _MODERN_SHARE = 1900, 0.25, 0.6
 _SCENE_EPOCHS, _SCENE_KNEE = 4, 1400
 _MENTION_EPOCHS = 2
-_FURTHER_STEPS, _FURTHER_PACE = 5000, 0.5
 RECIPES: dict[Unit, Recipe] = {
     "chapter": Recipe(
         Size(48, 3, draft_blocks=2),
@@ -83,32 +80,6 @@ def train_book_model(run: Run) -> None:
         "book", "book", SCALINGS, language=books.language(), settings=asdict(lexicon.settings)
     )
     leader_only(publish)(run, manifest, "the whole-book model, trained from nothing")
-
-
-def retrain_for_chapters(run: Run, parent: Path) -> None:
-    """More novels help only with chapters, so what serves shorter pieces stays the parent's.
-
-    The readers start anew, as their folds need books that they never saw.
-    """
-    manifest = read_manifest(parent)
-    if manifest.languages:
-        raise UnshuffleError(
-            f"The model in {parent} is of many languages, and these novels are of one. "
-            "Give --from a model of their language, or leave it out."
-        )
-    leader_only(run.begin)(kind="book", parent=signed_name(parent))
-    lexicon, novels = files.read_lexicon(parent), TrainingBooks(run).novels()
-    write_lexicon(lexicon, run.output)
-    kept = {files.NETWORKS[unit] for unit in manifest.units if unit != "chapter"}
-    copy_graphs([parent / name for name in (files.BREAKS, *kept)], run.output)
-    examples = Examples(lexicon, train_readers(run, novels, lexicon), run.seed)
-    old, recipe = recover_ensemble(parent / files.NETWORKS["chapter"]), RECIPES["chapter"]
-    members = islice(cycle(old.members), recipe.members)
-    starts = [Start(member.state_dict(), _FURTHER_PACE) for member in members]
-    recipe = replace(recipe, size=old.shape.size, steps=_FURTHER_STEPS)
-    train_pair_network(run, "chapter", chapter_tables(run, novels, examples), recipe, starts)
-    method = f"`{signed_name(parent)}`, trained further for chapters"
-    leader_only(publish)(run, manifest, method)
 
 
 @leader_only
