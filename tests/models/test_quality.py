@@ -45,4 +45,4 @@ def test_pages_that_break_in_mid_sentence_are_joined():
 
 
 def test_the_chapters_of_a_story_are_ordered():
-    assert ordered(CHAPTERS, "chapter")["tau"] > 0.5
+    assert ordered(CHAPTERS, "chapter")["tau"] > 0.7
