@@ -88,7 +88,8 @@ class GlossedLexicon(Lexicon):
         is_word = np.array([spelling[0].isalnum() for spelling in words.spellings], dtype=bool)
         marks = sum(not known[0].isalnum() for known in self.known)
         guessed = marks + respelling.ranks_by_use(words, self.settings.name_share)
-        return np.minimum(np.maximum(ranks, is_word * self.first_unknown), guessed).astype(np.int32)
+        unknown = np.maximum(ranks, is_word * self.first_unknown)
+        return np.asarray(np.minimum(unknown, guessed), dtype=np.int32)
 
     def _borrowed(self, spelling: str) -> int:
         """Where words have many forms, no lexicon holds them all."""

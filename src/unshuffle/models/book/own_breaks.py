@@ -65,7 +65,7 @@ def _meetings(words: Words, left: Ints, right: Ints) -> tuple[Counts, Counts]:
     seen = np.bincount(row * shape[1] + column, minlength=shape[0] * shape[1]).reshape(shape)
     expected = np.outer(seen.sum(axis=1), seen.sum(axis=0)) / len(inside)
     cells = np.ix_(row_of, column_of)
-    return seen[cells], expected[cells]
+    return seen[cells].astype(np.float64), expected[cells]
 
 
 def _pairs(words: Words, neighbours: Ints, is_at_edge: NDArray[np.bool_]) -> Ints:

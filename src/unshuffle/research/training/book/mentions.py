@@ -112,8 +112,8 @@ def train_mentions(
         return _loss(verdicts, found)
 
     schedule = Schedule(steps, falling_share=0.9, weight_decay=0.1, half_precision=True)
-    tables = [reader.words.weight, reader.scene_words.weight]
-    others = [weight for name, weight in reader.named_parameters() if "words" not in name]
+    tables: list[Tensor] = [reader.words.weight, reader.scene_words.weight]
+    others: list[Tensor] = [w for name, w in reader.named_parameters() if "words" not in name]
     rates = [(tables, 2e-2), (others, 3e-3)]
     if not start:  # the reader soon remembers books, and Muon learns as much from half the passes
         rates, schedule = [(tables, 1.5e-2), (others, 8e-3)], replace(schedule, optimizer=Muon)
