@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -16,6 +18,7 @@ from unshuffle.models.graph import Graph
 from unshuffle.models.listwise.inputs import build_inputs
 from unshuffle.models.loading import SHIPPED, load_model
 from unshuffle.research.training import recovering
+from unshuffle.research.training.book.network import BookEnsemble
 from unshuffle.research.training.export import export
 from unshuffle.research.training.format1 import OldGraph
 from unshuffle.research.training.listwise.batches import stack
@@ -104,12 +107,23 @@ def test_a_network_that_repeats_layers_is_stored_once_and_comes_back(
     assert relative_error(Graph(path, 1)(*inputs), wanted) < tolerance
 
 
-@pytest.mark.parametrize("name", sorted({files.BREAKS, files.MENTIONS, *files.NETWORKS.values()}))
+@pytest.mark.parametrize("name", [files.BREAKS, files.MENTIONS, files.NETWORKS["page"]])
 def test_a_graph_with_no_index_gives_the_same_weights(name):
-    """The shipped whole-book graphs are those of format 1."""
+    """These shipped graphs are stored as those of format 1 were."""
     graph = onnx.load(BOOK / name).graph
     indexed, _ = read_index(BOOK / name, graph)
     torch.testing.assert_close(OldGraph(graph).weights, indexed, rtol=0, atol=0)
+
+
+def test_chapter_networks_stored_as_in_format_1_are_recovered(tmp_path):
+    """They were two, in full precision, and had no index."""
+    shipped = recovering.recover_ensemble(BOOK / files.NETWORKS["chapter"])
+    old, path = BookEnsemble(replace(shipped.shape, members=2)), tmp_path / "chapters.onnx"
+    old.members = shipped.members[:2]
+    export(old, [*map(torch.tensor, load_model("chapter").tables(TEXTS, "chapter"))], path)
+    recovered = recovering.recover_ensemble(path)
+    assert recovered.shape == old.shape
+    torch.testing.assert_close(recovered.state_dict(), old.state_dict(), rtol=0, atol=0)
 
 
 @pytest.mark.parametrize("name", [files.LEXICON, files.MENTIONS])
