@@ -107,7 +107,9 @@ def test_a_network_that_repeats_layers_is_stored_once_and_comes_back(
     assert relative_error(Graph(path, 1)(*inputs), wanted) < tolerance
 
 
-@pytest.mark.parametrize("name", [files.BREAKS, files.MENTIONS, files.NETWORKS["page"]])
+@pytest.mark.parametrize(
+    "name", [files.BREAKS, files.MENTIONS, files.NETWORKS["page"], files.NETWORKS["paragraph"]]
+)
 def test_a_graph_with_no_index_gives_the_same_weights(name):
     """These shipped graphs are stored as those of format 1 were."""
     graph = onnx.load(BOOK / name).graph
