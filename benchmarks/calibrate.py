@@ -89,7 +89,8 @@ FOR_LANGUAGES = [
     ("paragraph", "multilingual", [8], 20),
 ]
 FITS |= {f"foreign-{fit[0]}s": partial(calibrate_languages, *fit) for fit in FOR_LANGUAGES}
-FITS["coherence"] = calibrate_coherence  # last, since it builds on the others
+# Last, since these build on the others.
+FITS["coherence"] = calibrate_coherence
 FITS["foreign-coherence"] = calibrate_foreign_coherence
 
 

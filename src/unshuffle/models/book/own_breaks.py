@@ -4,6 +4,8 @@ Every gap inside a page is an example. The gaps between pages are never counted.
 """
 
 from collections.abc import Callable
+from functools import cache, partial
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,14 +17,17 @@ View = Callable[[str], str]
 Counts = NDArray[np.float64]
 
 _WHOLE: View = str
+_INITIAL: View = itemgetter(slice(1))
+_LAST_LETTER: View = itemgetter(slice(-1, None))
+_ENDING: View = itemgetter(slice(-2, None))
 # What is looked at before a gap and after it, and the weight of that pair.
 _VIEWS: list[tuple[View, View, float]] = [
     (_WHOLE, _WHOLE, 0.5),
-    (_WHOLE, lambda word: word[:1], 0.4),
-    (_WHOLE, lambda word: word[-2:], 0.3),
-    (lambda word: word[-2:], _WHOLE, 0.4),
-    (lambda word: word[-2:], lambda word: word[-2:], 0.3),
-    (lambda word: word[-1:], lambda word: word[-1:], 0.3),
+    (_WHOLE, _INITIAL, 0.4),
+    (_WHOLE, _ENDING, 0.3),
+    (_ENDING, _WHOLE, 0.4),
+    (_ENDING, _ENDING, 0.3),
+    (_LAST_LETTER, _LAST_LETTER, 0.3),
 ]
 _PRIOR = 0.7  # uses, added to those seen and those expected by chance
 _PHRASES = ((1, 1), (2, 1), (1, 2))  # tokens before a gap and after it
@@ -32,8 +37,9 @@ _SLIGHT_PRIOR = 0.02  # by which one use of a rare phrase counts for much
 def own_break_scores(words: Words) -> Floats:
     """[i, j]: in nats, how much likelier than chance j's first token is after i's last."""
     scores = np.zeros((len(words), len(words)), dtype=np.float32)
+    classes = cache(partial(_classes, words))
     for before, after, weight in _VIEWS:
-        seen, expected = _meetings(words, _classes(words, before), _classes(words, after))
+        seen, expected = _meetings(words, classes(before), classes(after))
         scores += weight * np.log((seen + _PRIOR) / (expected + _PRIOR))
     return scores
 

@@ -31,7 +31,8 @@ def retrain_for_chapters(run: Run, parent: Path) -> None:
             f"The model in {parent} is of many languages, and these novels are of one. "
             "Give --from a model of their language, or leave it out."
         )
-    leader_only(run.begin)(kind="book", parent=signed_name(parent))
+    signature = signed_name(parent)
+    leader_only(run.begin)(kind="book", parent=signature)
     lexicon, novels = files.read_lexicon(parent), TrainingBooks(run).novels()
     stages.write_lexicon(lexicon, run.output)
     kept = {files.NETWORKS[unit] for unit in manifest.units if unit != "chapter"}
@@ -43,5 +44,4 @@ def retrain_for_chapters(run: Run, parent: Path) -> None:
     recipe = replace(recipe, size=old.shape.size, steps=_STEPS)
     tables = stages.chapter_tables(run, novels, examples)
     stages.train_pair_network(run, "chapter", tables, recipe, starts)
-    method = f"`{signed_name(parent)}`, trained further for chapters"
-    leader_only(publish)(run, manifest, method)
+    leader_only(publish)(run, manifest, f"`{signature}`, trained further for chapters")
